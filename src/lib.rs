@@ -2,10 +2,15 @@
 //!
 //! Each module uses only those declared before it. `docs/architecture.md` is the map.
 
-// The page is the only caller of much of the crate, so its build is the one that reports dead code.
-#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+// Only wasm with both features has every caller, so that is the build that reports dead code.
+#![cfg_attr(
+    not(all(target_arch = "wasm32", feature = "page", feature = "tools")),
+    allow(dead_code, unused_imports)
+)]
 
 mod order;
+
+mod random;
 
 mod broker;
 
@@ -13,21 +18,29 @@ mod pattern;
 
 mod document;
 
-mod sim;
-
-mod explain;
+mod topology;
 
 mod analysis;
 
 mod interop;
 
+mod sim;
+
+mod explain;
+
 mod lesson;
 
 mod api;
 
+mod tools;
+
+#[cfg(feature = "page")]
 mod editor;
 
-#[cfg(target_arch = "wasm32")]
+#[cfg(feature = "page")]
+mod course;
+
+#[cfg(all(target_arch = "wasm32", feature = "page"))]
 mod ui;
 
 #[cfg(target_arch = "wasm32")]

@@ -28,7 +28,9 @@ pub fn draw(script: &str) -> Document {
     let named = |document: &mut Document, name: &str, kind: Kind| {
         let found = document.nodes.iter().find(|(_, node)| &*node.name == name);
         let at = Point::new(0.0, 150.0 * document.nodes.len() as f64);
-        (found.map(|(id, _)| *id)).unwrap_or_else(|| document.add(Node::new(name, at, kind)))
+        found
+            .map(|(id, _)| *id)
+            .unwrap_or_else(|| document.add(Node::new(name, at, kind)))
     };
     let queue = || Kind::Queue(Queue::default());
     for statement in script.split([';', '\n']).map(str::trim) {

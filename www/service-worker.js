@@ -70,15 +70,17 @@ async function openTab(event) {
 }
 
 /** @param {FetchEvent} event */
-async function fileFor({ request, clientId }) {
+async function fileFor({ request, clientId, resultingClientId }) {
   const cacheName = (await releaseOf(clientId)) ?? CURRENT;
+  // The worker that runs a tab's tools is a client of its own, and must get the tab's release.
+  if (resultingClientId) await pin(resultingClientId, cacheName).catch(console.warn);
   return (await caches.match(request, { cacheName, ignoreVary: true })) ?? fetch(request);
 }
 
 /** @param {string} tab */
-async function pin(tab) {
-  const cache = await caches.open(CURRENT);
-  await cache.put(TABS + tab, new Response(CURRENT));
+async function pin(tab, release = CURRENT) {
+  const cache = await caches.open(release);
+  await cache.put(TABS + tab, new Response(release));
 }
 
 /** @param {string} tab */

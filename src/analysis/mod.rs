@@ -1,11 +1,12 @@
-//! What can be said of a drawing without running it: its likely mistakes, and what it costs.
+//! What can be said of a drawing without running it: its likely mistakes, what it costs, and how
+//! it differs from another.
 
 pub mod capacity;
 mod check;
-mod meter;
+pub mod compare;
 mod sample;
 #[cfg(test)]
 mod sketch;
 
 pub use capacity::{Capacity, capacity};
-pub use check::{Finding, Fix, Severity, check};
+pub use check::{Finding, Fix, Severity, check, problems};

@@ -30,10 +30,11 @@ impl<'a> HeaderTest<'a> {
         let rule = HeaderRule::new(arguments, exchange, dialect);
         let is_skipped =
             |name: &&Text| !rule.with_x && name.starts_with("x-") && &***name != "x-match";
+        let names = arguments.iter().map(|(name, _)| name);
         Self {
             any: rule.any,
             pairs: rule.conditions().collect(),
-            skipped: (arguments.iter().map(|(name, _)| name).filter(is_skipped)).collect(),
+            skipped: names.filter(is_skipped).collect(),
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::document::json::ReadError;
+
 /// Input that could not be used. Its `Display` is a sentence that names the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(String);
@@ -9,6 +11,10 @@ pub struct Error(String);
 impl Error {
     pub(crate) fn new(message: String) -> Self {
         Self(message)
+    }
+
+    pub(crate) fn unreadable(error: ReadError) -> Self {
+        Self(error.0)
     }
 }
 

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::open::open;
 use crate::analysis::{Severity, check};
 use crate::document::{Device, Document, Id, Kind, link};
-use crate::sim::{Input, Sim, declare};
+use crate::sim::{Input, Sim};
+use crate::topology::declare;
 
 fn file(name: &str) -> String {
     let folder = env!("CARGO_MANIFEST_DIR");
@@ -22,10 +23,10 @@ fn example(name: &str) -> Document {
 fn index() -> Vec<(String, String)> {
     let index: Vec<serde_json::Value> = serde_json::from_str(&file("index")).unwrap();
     let text = |json: &serde_json::Value| json.as_str().unwrap().to_string();
-    (index
+    index
         .iter()
-        .map(|entry| (text(&entry["name"]), text(&entry["title"]))))
-    .collect()
+        .map(|entry| (text(&entry["name"]), text(&entry["title"])))
+        .collect()
 }
 
 /// An example whose script has played to its end.
@@ -46,7 +47,8 @@ impl Played {
 
     fn id(&self, kind: &str, name: &str) -> Id {
         let mut nodes = self.0.document().nodes.iter();
-        *(nodes.find(|(_, node)| node.kind.noun() == kind && &*node.name == name))
+        *nodes
+            .find(|(_, node)| node.kind.noun() == kind && &*node.name == name)
             .unwrap()
             .0
     }
@@ -80,8 +82,10 @@ fn none_has_a_ghost_or_overlapping_nodes() {
     for (name, _) in index() {
         let document = example(&name);
         assert!(declare(&document).ghosts.is_empty(), "{name}");
-        let drawn =
-            (document.nodes.iter()).filter(|(id, node)| node.stack.is_none_or(|lead| lead == **id));
+        let drawn = document
+            .nodes
+            .iter()
+            .filter(|(id, node)| node.stack.is_none_or(|lead| lead == **id));
         let drawn: Vec<_> = drawn.map(|(_, node)| node).collect();
         for (index, node) in drawn.iter().enumerate() {
             for other in &drawn[..index] {

@@ -6,18 +6,10 @@ use crate::broker::{
     Broker, ConsumerId, Destination, DestinationKind, Message, QueueId, QueuedCopy, Routes, Table,
     Text, predeclared,
 };
-use crate::document::json::table_to_json;
+use crate::document::json::{object, table_to_json};
 use crate::order::Order;
 
 pub type Pairs = Vec<(&'static str, Json)>;
-
-pub fn object(pairs: Pairs) -> Json {
-    let mut fields = serde_json::Map::new();
-    for (name, value) in pairs {
-        fields.insert(name.into(), value);
-    }
-    Json::Object(fields)
-}
 
 fn text(text: &str) -> Json {
     text.into()

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{BindingId, ConsumerId, DeathReason, ExchangeId, Message, QueueId, Tag, Text};
+use super::{BindingId, ConsumerId, DeathReason, ExchangeId, Message, QueueId, Tag};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -15,16 +15,14 @@ pub enum Event {
         fate: Fate,
     },
     Removed {
-        thing: Thing,
+        entity: Entity,
         tag: Tag,
-        /// The name of an exchange or a queue, the key of a binding, or the queue of a consumer.
-        name: Text,
         cause: Cause,
     },
 }
 
 /// A copy begins with `Enqueued` and ends with exactly one of `Acked`, `Died`, `Dropped` and a
-/// `Delivered` with `no_ack`. One that is never enqueued is `Refused`, or `Dropped` as `QueueGone`.
+/// `Delivered` with `no_ack`. One that is never enqueued is `Refused`, or `TurnedAway`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
     Enqueued,
@@ -32,20 +30,14 @@ pub enum Fate {
     Refused {
         dead_lettered: bool,
     },
+    /// It was routed to the queue, and never got there.
+    TurnedAway(DropReason),
     Delivered(Delivery),
-    Acked {
-        consumer: ConsumerId,
-        consumer_tag: Tag,
-    },
-    Requeued {
-        consumer: ConsumerId,
-        consumer_tag: Tag,
-    },
-    /// It died in a queue with a dead-letter exchange. The caller routes and enqueues `letter`.
-    Died {
-        reason: DeathReason,
-        letter: Rc<Message>,
-    },
+    /// By the consumer with this tag.
+    Acked(Tag),
+    Requeued,
+    /// It died in a queue with a dead-letter exchange. The caller routes and enqueues this letter.
+    Died(Rc<Message>),
     Dropped(DropReason),
 }
 
@@ -64,16 +56,17 @@ pub enum DropReason {
     /// It died in a queue that has no dead-letter exchange.
     Died(DeathReason),
     Purged,
-    /// Its queue was deleted while it was ready or unacked.
+    /// Its queue was deleted while it was on its way, ready or unacked.
     QueueDeleted,
-    /// Its queue was deleted between routing and enqueueing.
-    QueueGone,
+    /// It is a dead letter that would go round for ever.
+    Cycle,
     /// It was not persistent, or its queue was not durable.
     Restart,
 }
 
+/// Something that a client declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Thing {
+pub enum Entity {
     Exchange(ExchangeId),
     Queue(QueueId),
     Binding(BindingId),

@@ -3,6 +3,8 @@
 //! `Routes` is the topology and answers where a message would go. `Broker` holds it together
 //! with the messages, the consumers and the clock. `docs/model.md` says what is modelled.
 
+mod arguments;
+mod budget;
 mod checksum;
 mod dialect;
 mod engine;
@@ -20,16 +22,20 @@ mod tests;
 mod validate;
 mod value;
 
+pub use arguments::{
+    ARGUMENTS, Argument, ArgumentGroup, EXCHANGES, QUEUES, ValueType, set_argument,
+};
+pub use budget::Budget;
 pub use checksum::crc32;
 pub use dialect::Dialect;
-pub use engine::{Broker, Copy as QueuedCopy};
-pub use event::{Cause, Delivery, DropReason, Event, Fate, Thing};
-pub use exchange::{HashSource, HashVerdict, HeaderRule, hash_weight};
+pub use engine::{Broker, COPY_COST, Copy as QueuedCopy, PublishResult, Settle};
+pub use event::{Cause, Delivery, DropReason, Entity, Event, Fate};
+pub use exchange::{HashChoice, HashSource, HeaderRule, hash_weight};
 pub use ids::{BindingId, ConsumerId, Destination, ExchangeId, QueueId};
 pub use message::{Death, DeathReason, Message, routing_keys};
 pub use policy::{APPLY_TO, is_simulated_policy_key, simulated_part, validate_policy};
 pub use refusal::{Refusal, code};
-pub use routes::{Hop, InForce, Routes, Verdict, Via};
+pub use routes::{Hop, InForce, Routes, Routing, Via};
 pub use settings::{Overflow, QueueSettings, QueueType, Source};
 pub use spec::{
     BindingSpec, ConsumerSpec, DestinationKind, ExchangeSpec, ExchangeType, PolicySpec, QueueSpec,

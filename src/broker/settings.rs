@@ -24,7 +24,7 @@ impl QueueType {
     /// `None` when `x-queue-type` names no known type.
     pub fn of(arguments: &Table, dialect: Dialect) -> Option<Self> {
         match arguments.get("x-queue-type") {
-            Some(value) if dialect.has_queue_types() => match value.as_str()? {
+            Some(value) if dialect.has_queue_types => match value.as_str()? {
                 // Some RabbitMQ versions export "undefined", and all read it as the default.
                 "classic" | "undefined" => Some(Self::Classic),
                 "quorum" => Some(Self::Quorum),
@@ -44,23 +44,6 @@ pub enum Overflow {
     RejectPublishDlx,
 }
 
-impl Overflow {
-    pub const ALL: [Self; 3] = [Self::DropHead, Self::RejectPublish, Self::RejectPublishDlx];
-
-    /// As spelled in `x-overflow`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::DropHead => "drop-head",
-            Self::RejectPublish => "reject-publish",
-            Self::RejectPublishDlx => "reject-publish-dlx",
-        }
-    }
-
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|mode| mode.name() == name)
-    }
-}
-
 /// Where a setting in force comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -70,6 +53,7 @@ pub enum Source {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct QueueSettings {
+    pub kind: QueueType,
     pub ttl: Option<Millis>,
     pub expires: Option<Millis>,
     pub max_length: Option<u64>,
@@ -80,25 +64,17 @@ pub struct QueueSettings {
     pub max_priority: Option<u8>,
     /// How many times a message may come back. `None` is any number.
     pub delivery_limit: Option<u64>,
-    pub quorum: bool,
     pub single_active: bool,
 }
 
-const QUORUM_DELIVERY_LIMIT: i64 = 20;
+impl QueueSettings {
+    #[inline]
+    pub fn is_quorum(&self) -> bool {
+        self.kind == QueueType::Quorum
+    }
+}
 
-/// The arguments that we simulate. A policy names them without the `x-`.
-pub const SIMULATED: [&str; 10] = [
-    "x-message-ttl",
-    "x-expires",
-    "x-max-length",
-    "x-max-length-bytes",
-    "x-overflow",
-    "x-dead-letter-exchange",
-    "x-dead-letter-routing-key",
-    "x-delivery-limit",
-    "x-max-priority",
-    "x-single-active-consumer",
-];
+const QUORUM_DELIVERY_LIMIT: i64 = 20;
 
 /// What a queue was declared with, and the definition of the policy that it is under.
 pub struct Layers<'a> {
@@ -108,7 +84,7 @@ pub struct Layers<'a> {
 }
 
 impl Layers<'_> {
-    /// The value in force for one of `SIMULATED`.
+    /// The value in force for a queue's argument. A policy names it without the `x-`.
     pub fn resolve(&self, argument: &str) -> Option<(&Value, Source)> {
         let own = self.arguments.get(argument);
         let Some(given) = self.policy.and_then(|policy| policy.get(&argument[2..])) else {
@@ -134,22 +110,23 @@ impl Layers<'_> {
             _ => None,
         };
         let quorum = self.kind == QueueType::Quorum;
-        let overflow = text("x-overflow").and_then(|name| Overflow::from_name(&name));
         let delivery_limit = value("x-delivery-limit").and_then(Value::as_int);
         let delivery_limit = delivery_limit.or(quorum.then_some(QUORUM_DELIVERY_LIMIT));
         QueueSettings {
+            kind: self.kind,
             ttl: number("x-message-ttl"),
             expires: number("x-expires"),
             max_length: number("x-max-length"),
             max_length_bytes: number("x-max-length-bytes"),
-            overflow: overflow
-                .filter(|mode| !quorum || *mode != Overflow::RejectPublishDlx)
-                .unwrap_or_default(),
+            overflow: match text("x-overflow").as_deref() {
+                Some("reject-publish") => Overflow::RejectPublish,
+                Some("reject-publish-dlx") if !quorum => Overflow::RejectPublishDlx,
+                _ => Overflow::DropHead,
+            },
             dead_letter_exchange: text("x-dead-letter-exchange"),
             dead_letter_key: text("x-dead-letter-routing-key"),
             max_priority: number("x-max-priority").and_then(|most| u8::try_from(most).ok()),
             delivery_limit: delivery_limit.and_then(|limit| u64::try_from(limit).ok()),
-            quorum,
             single_active: value("x-single-active-consumer") == Some(&Value::Bool(true)),
         }
     }

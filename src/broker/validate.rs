@@ -1,13 +1,13 @@
 //! What a broker refuses whatever its state, and what it compares on a redeclare.
 
+use super::arguments::{ARGUMENTS, Argument, QUEUES, TEN_YEARS_MS, Targets, ValueType};
 use super::exchange::hash_weight;
 use super::{
     BindingSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Message, QueueSpec,
-    QueueType, Refusal, Table, Text, Value, code,
+    QueueType, Refusal, Text, Value, code,
 };
 
 const NAME_BYTES: usize = 255;
-const TEN_YEARS_MS: i64 = 315_360_000_000;
 const TRACE: &str = "amq.rabbitmq.trace";
 
 /// The exchanges that every broker has, the default one first.
@@ -43,107 +43,6 @@ pub fn without_line_breaks(name: &Text) -> Text {
         false => name.clone(),
     }
 }
-
-/// What a value must be.
-#[derive(Clone, Copy)]
-pub enum Shape {
-    Whole(i64, i64),
-    Text,
-    Flag,
-    OneOf(&'static [&'static str]),
-    /// Such as `7D`.
-    Age,
-    Any,
-}
-
-impl Shape {
-    pub const COUNT: Self = Self::Whole(0, i64::MAX);
-    pub const POSITIVE: Self = Self::Whole(1, i64::MAX);
-    pub const INTEGER: Self = Self::Whole(i64::MIN, i64::MAX);
-    pub const OVERFLOW: Self = Self::OneOf(&["drop-head", "reject-publish", "reject-publish-dlx"]);
-    pub const STRATEGY: Self = Self::OneOf(&["at-most-once", "at-least-once"]);
-    pub const MODE: Self = Self::OneOf(&["default", "lazy"]);
-    pub const LOCATOR: Self = Self::OneOf(&[
-        "client-local",
-        "balanced",
-        "random",
-        "least-leaders",
-        "min-masters",
-    ]);
-
-    /// The error is a sentence about `name`.
-    pub fn check(self, name: &str, value: &Value) -> Result<(), String> {
-        let is_age = |text: &str| {
-            let count = text.strip_suffix(['Y', 'M', 'D', 'h', 'm', 's']);
-            count.is_some_and(|count| count.parse::<u64>().is_ok_and(|count| count > 0))
-        };
-        let wanted = match (self, value) {
-            (Self::Whole(least, most), Value::Int(n)) if (least..=most).contains(n) => {
-                return Ok(());
-            }
-            (Self::OneOf(words), Value::Text(word)) if words.contains(&&**word) => return Ok(()),
-            (Self::Age, Value::Text(text)) if is_age(text) => return Ok(()),
-            (Self::Text, Value::Text(_)) | (Self::Flag, Value::Bool(_)) | (Self::Any, _) => {
-                return Ok(());
-            }
-            (Self::Whole(i64::MIN, _), _) => "a whole number".into(),
-            (Self::Whole(least, i64::MAX), _) => format!("a whole number, {least} or more"),
-            (Self::Whole(least, most), _) => format!("a whole number from {least} to {most}"),
-            (Self::OneOf(words), _) => format!("one of `{}`", words.join("`, `")),
-            (Self::Age, _) => "a count and a unit, such as `7D`".into(),
-            (Self::Text, _) => "text".into(),
-            (Self::Flag, _) => "`true` or `false`".into(),
-        };
-        Err(format!("{} must be {wanted}.", code(name)))
-    }
-
-    /// Checks an argument, if it is there.
-    pub fn require(self, arguments: &Table, name: &str) -> Result<(), Refusal> {
-        let value = arguments.get(name);
-        value
-            .map_or(Ok(()), |value| self.check(name, value))
-            .map_err(Refusal::precondition)
-    }
-}
-
-/// Sets of queue types.
-pub const CLASSIC: u8 = 1 << QueueType::Classic as u8;
-pub const QUORUM: u8 = 1 << QueueType::Quorum as u8;
-pub const STREAM: u8 = 1 << QueueType::Stream as u8;
-pub const EVERY: u8 = CLASSIC | QUORUM | STREAM;
-
-pub fn includes(types: u8, kind: QueueType) -> bool {
-    types & (1 << kind as u8) != 0
-}
-
-/// The arguments that RabbitMQ knows, and the queue types that take each.
-const QUEUE_ARGUMENTS: [(&str, Shape, u8); 21] = [
-    ("x-expires", Shape::Whole(1, TEN_YEARS_MS), CLASSIC | QUORUM),
-    (
-        "x-message-ttl",
-        Shape::Whole(0, TEN_YEARS_MS),
-        CLASSIC | QUORUM,
-    ),
-    ("x-dead-letter-exchange", Shape::Text, CLASSIC | QUORUM),
-    ("x-dead-letter-routing-key", Shape::Text, CLASSIC | QUORUM),
-    ("x-dead-letter-strategy", Shape::STRATEGY, QUORUM),
-    ("x-max-length", Shape::COUNT, CLASSIC | QUORUM),
-    ("x-max-length-bytes", Shape::COUNT, EVERY),
-    ("x-max-in-memory-length", Shape::COUNT, QUORUM),
-    ("x-max-in-memory-bytes", Shape::COUNT, QUORUM),
-    ("x-max-priority", Shape::Whole(0, 255), CLASSIC),
-    ("x-overflow", Shape::OVERFLOW, CLASSIC | QUORUM),
-    ("x-queue-mode", Shape::MODE, CLASSIC),
-    ("x-queue-version", Shape::Whole(1, 2), CLASSIC),
-    ("x-single-active-consumer", Shape::Flag, CLASSIC | QUORUM),
-    ("x-quorum-initial-group-size", Shape::POSITIVE, QUORUM),
-    ("x-delivery-limit", Shape::Any, QUORUM),
-    ("x-max-age", Shape::Age, STREAM),
-    ("x-stream-max-segment-size-bytes", Shape::COUNT, STREAM),
-    ("x-initial-cluster-size", Shape::POSITIVE, STREAM),
-    ("x-queue-leader-locator", Shape::LOCATOR, EVERY),
-    ("x-queue-master-locator", Shape::Any, CLASSIC),
-];
 
 #[inline]
 fn check_length(what: &str, text: &str) -> Result<(), Refusal> {
@@ -188,23 +87,35 @@ pub fn validate_exchange(spec: &ExchangeSpec, dialect: Dialect) -> Result<(), Re
         return check_same_exchange(&predeclared_spec(&name, kind), spec, dialect);
     }
     check_unreserved(&name)?;
-    for argument in dialect.alternate_arguments() {
-        Shape::Text.require(arguments, argument)?;
+    for argument in dialect.alternate_arguments {
+        ValueType::Text.require(arguments, argument)?;
     }
+    let has = |name| arguments.get(name).is_some();
     match spec.kind {
-        ExchangeType::Headers if dialect.exchange_sets_match_mode() => {
-            Shape::OneOf(dialect.match_modes()).require(arguments, "x-match")
+        ExchangeType::Headers if dialect.exchange_sets_match_mode => {
+            ValueType::OneOf(dialect.match_modes).require(arguments, "x-match")?;
         }
-        ExchangeType::ConsistentHash if dialect.has_hash_property() => {
-            if arguments.get("hash-header").is_some() && arguments.get("hash-property").is_some() {
-                let reason = "An exchange can have `hash-header` or `hash-property`, not both.";
-                return Err(Refusal::precondition(reason.into()));
-            }
-            Shape::OneOf(&["message_id", "correlation_id", "timestamp"])
-                .require(arguments, "hash-property")
+        ExchangeType::ConsistentHash
+            if dialect.has_hash_property && has("hash-header") && has("hash-property") =>
+        {
+            let reason = "An exchange can have `hash-header` or `hash-property`, not both.";
+            return Err(Refusal::precondition(reason.into()));
         }
-        _ => Ok(()),
+        _ => {}
     }
+    checked_arguments(spec.kind.target(), dialect)
+        .try_for_each(|(row, value)| value.require(arguments, row.name))
+}
+
+/// The arguments of `targets` that this broker looks at in a declare, and what each must be.
+fn checked_arguments(
+    targets: Targets,
+    dialect: Dialect,
+) -> impl Iterator<Item = (&'static Argument, ValueType)> {
+    ARGUMENTS.iter().filter_map(move |row| {
+        let is_taken = row.on & targets != 0 && (row.taken_by)(dialect);
+        Some((row, row.declared.filter(|_| is_taken)?))
+    })
 }
 
 pub fn validate_queue(spec: &QueueSpec, dialect: Dialect) -> Result<(), Refusal> {
@@ -219,17 +130,16 @@ pub fn validate_queue(spec: &QueueSpec, dialect: Dialect) -> Result<(), Refusal>
         return refuse("`x-queue-type` must be one of `classic`, `quorum`, `stream`.".into());
     };
     let noun = kind.name();
-    for (argument, shape, types) in QUEUE_ARGUMENTS {
-        let foreign = dialect.has_queue_types() && !includes(types, kind);
-        if foreign && arguments.get(argument).is_some() {
-            return refuse(format!("A {noun} queue cannot have `{argument}`."));
+    let has = |name| arguments.get(name).is_some();
+    for (row, value) in checked_arguments(QUEUES, dialect).filter(|(row, _)| has(row.name)) {
+        let name = row.name;
+        if dialect.has_queue_types && row.on & kind.target() == 0 {
+            return refuse(format!("A {noun} queue cannot have `{name}`."));
         }
-        shape.require(arguments, argument)?;
-    }
-    if arguments.get("x-dead-letter-routing-key").is_some()
-        && arguments.get("x-dead-letter-exchange").is_none()
-    {
-        return refuse("`x-dead-letter-routing-key` needs `x-dead-letter-exchange` too.".into());
+        value.require(arguments, name)?;
+        if let Some(needed) = row.needs.filter(|needed| !has(needed)) {
+            return refuse(format!("`{name}` needs `{needed}` too."));
+        }
     }
     match kind {
         QueueType::Classic => Ok(()),
@@ -246,10 +156,10 @@ pub fn validate_binding(
 ) -> Result<(), Refusal> {
     check_ends(spec)?;
     check_length("A binding key", &spec.routing_key)?;
-    let (least, most) = dialect.hash_weights();
+    let (least, most) = dialect.hash_weights;
     match source_type {
         ExchangeType::Headers => {
-            Shape::OneOf(dialect.match_modes()).require(&spec.arguments, "x-match")
+            ValueType::OneOf(dialect.match_modes).require(&spec.arguments, "x-match")
         }
         ExchangeType::ConsistentHash if hash_weight(&spec.routing_key, dialect).is_none() => {
             Err(Refusal::precondition(format!(
@@ -266,14 +176,14 @@ pub fn validate_binding(
 pub fn validate_message(message: &Message, dialect: Dialect) -> Result<(), Refusal> {
     check_length("A routing key", &message.routing_key)?;
     if let Some(expiration) = message.expiration {
-        Shape::Whole(0, TEN_YEARS_MS)
+        ValueType::Whole(0, TEN_YEARS_MS)
             .check("expiration", &Value::Int(expiration))
             .map_err(Refusal::precondition)?;
     }
     if message.headers.is_empty() {
         return Ok(());
     }
-    let allowed = |key: &Value| key.as_str().is_some() || !dialect.refuses_odd_cc_entries();
+    let allowed = |key: &Value| key.as_str().is_some() || !dialect.refuses_odd_cc_entries;
     for header in ["CC", "BCC"] {
         match message.headers.get(header) {
             None => {}
@@ -302,7 +212,7 @@ pub fn check_same_exchange(
     dialect: Dialect,
 ) -> Result<(), Refusal> {
     let alternate = "alternate-exchange";
-    let all = dialect.compares_all_exchange_arguments();
+    let all = dialect.compares_all_exchange_arguments;
     let properties = [
         ("type", old.kind != new.kind),
         ("durable", old.durable != new.durable),
@@ -320,7 +230,10 @@ pub fn check_same_exchange(
 
 pub fn check_same_queue(old: &QueueSpec, new: &QueueSpec, dialect: Dialect) -> Result<(), Refusal> {
     let kind = QueueType::of(&old.arguments, dialect);
-    let compared = |types| !dialect.has_queue_types() || includes(types, kind.unwrap_or_default());
+    let compared = match dialect.has_queue_types {
+        true => kind.unwrap_or_default().target(),
+        false => QUEUES,
+    };
     let properties = [
         ("durable", old.durable != new.durable),
         ("auto_delete", old.auto_delete != new.auto_delete),
@@ -329,15 +242,13 @@ pub fn check_same_queue(old: &QueueSpec, new: &QueueSpec, dialect: Dialect) -> R
             kind != QueueType::of(&new.arguments, dialect),
         ),
     ];
-    let arguments = QUEUE_ARGUMENTS.iter().map(|&(name, _, types)| {
+    let arguments = checked_arguments(compared, dialect).map(|(row, _)| {
         (
-            name,
-            compared(types) && old.arguments.get(name) != new.arguments.get(name),
+            row.name,
+            old.arguments.get(row.name) != new.arguments.get(row.name),
         )
     });
-    let differs = properties
-        .into_iter()
-        .chain(arguments)
-        .find(|(_, differs)| *differs);
+    let mut all = properties.into_iter().chain(arguments);
+    let differs = all.find(|(_, differs)| *differs);
     check_same("queue", &old.name, differs.map(|(name, _)| name))
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Binding, Document, Id, Kind, Node, Point, Rect};
-use crate::broker::{Map, Set, Table, Text, Value, predeclared};
+use crate::broker::{ARGUMENTS, Map, Set, Table, Text, Value, ValueType, predeclared};
 use crate::order::Order;
 
 /// The clear space that `free_spot` leaves around a node.
@@ -36,12 +36,18 @@ impl Node {
         }
     }
 
+    /// The exchange that this argument names.
+    pub fn fallback_exchange(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Exchange(exchange) => exchange.arguments.text("alternate-exchange"),
+            _ => self.queue()?.arguments.text("x-dead-letter-exchange"),
+        }
+    }
+
     fn names_exchange(&self, name: &str) -> bool {
         match &self.kind {
             Kind::Producer(producer) => producer.messages.iter().any(|m| &*m.exchange == name),
-            Kind::Queue(queue) => queue.arguments.text("x-dead-letter-exchange") == Some(name),
-            Kind::Exchange(other) => other.arguments.text("alternate-exchange") == Some(name),
-            _ => false,
+            _ => self.fallback_exchange() == Some(name),
         }
     }
 
@@ -50,11 +56,8 @@ impl Node {
         if let Some((arguments, key)) = self.spill_argument() {
             follow(arguments, key, renamed);
         }
-        for draft in self
-            .producer_mut()
-            .into_iter()
-            .flat_map(|p| &mut p.messages)
-        {
+        let producer = self.producer_mut();
+        for draft in producer.into_iter().flat_map(|p| &mut p.messages) {
             if let Some(name) = renamed.get(&draft.exchange) {
                 draft.exchange = name.clone();
             }
@@ -134,8 +137,12 @@ impl Document {
             Rc::make_mut(node).follow(&renamed);
         }
         for policy in &mut self.policies {
-            follow(&mut policy.definition, "dead-letter-exchange", &renamed);
-            follow(&mut policy.definition, "alternate-exchange", &renamed);
+            for row in ARGUMENTS
+                .iter()
+                .filter(|row| matches!(row.value, ValueType::Exchange))
+            {
+                follow(&mut policy.definition, row.key(), &renamed);
+            }
         }
     }
 
@@ -147,7 +154,8 @@ impl Document {
     /// The centre of the first clear place at or below `near`.
     pub fn free_spot(&self, near: Point, size: Point) -> Point {
         let wanted = Rect::around(near, size).grown(GAP);
-        let mut column: Vec<Rect> = (self.nodes.iter())
+        let nodes = self.nodes.iter();
+        let mut column: Vec<Rect> = nodes
             .filter(|(id, node)| node.stack.is_none_or(|lead| lead == **id))
             .map(|(_, node)| node.rect())
             .filter(|rect| rect.min.x < wanted.max.x && wanted.min.x < rect.max.x)

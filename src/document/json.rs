@@ -137,7 +137,9 @@ fn read_value(json: &Json, depth: usize) -> Result<Value, String> {
 }
 
 fn read_table(json: &Json, depth: usize) -> Result<Table, String> {
-    let fields = (json.as_object()).ok_or("a table must be an object of names and values")?;
+    let fields = json
+        .as_object()
+        .ok_or("a table must be an object of names and values")?;
     let mut pairs = Vec::with_capacity(fields.len());
     for (name, value) in fields {
         pairs.push((name.as_str().into(), read_value(value, depth)?));
@@ -145,12 +147,16 @@ fn read_table(json: &Json, depth: usize) -> Result<Table, String> {
     Ok(pairs.into())
 }
 
+pub fn object(fields: Vec<(&str, Json)>) -> Json {
+    let mut object = serde_json::Map::new();
+    for (name, value) in fields {
+        object.insert(name.into(), value);
+    }
+    Json::Object(object)
+}
+
 pub fn value_to_json(value: &Value) -> Json {
-    let wrap = |name: &str, inner: Json| {
-        let mut fields = serde_json::Map::new();
-        fields.insert(name.into(), inner);
-        Json::Object(fields)
-    };
+    let wrap = |name, inner| object(vec![(name, inner)]);
     match value {
         Value::Void => Json::Null,
         Value::Bool(flag) => (*flag).into(),
@@ -202,7 +208,8 @@ pub fn show_value(value: &Value) -> String {
 /// `1`, `1.5`, `true`, `"1"`, `null`, `[…]` and `{…}` are read as JSON. Anything else is text.
 pub fn parse_value(typed: &str) -> Value {
     let json = serde_json::from_str(typed).ok();
-    (json.and_then(|json| value_from_json(&json).ok())).unwrap_or_else(|| typed.into())
+    json.and_then(|json| value_from_json(&json).ok())
+        .unwrap_or_else(|| typed.into())
 }
 
 #[cfg(test)]

@@ -69,7 +69,9 @@ fn find(text: &str) -> Option<(&str, &str)> {
         }
         let (version, rest) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
         let dots = [".", "\\.", "%2E", "%2e"];
-        let rest = (dots.iter().find_map(|dot| rest.strip_prefix(dot)))
+        let rest = dots
+            .iter()
+            .find_map(|dot| rest.strip_prefix(dot))
             .or(rest.is_empty().then_some(""))?;
         ((1..=6).contains(&version.len()) && !version.starts_with('0')).then_some((version, rest))
     })

@@ -21,10 +21,11 @@ pub use node::{
     Actuator, Binding, Consumer, Device, Draft, Exchange, Kind, Node, Producer, Queue, Reaction,
 };
 pub use refusal::check_edit;
-pub use words::{count, duration, grouped, list, name_search, seconds};
+pub use words::{count, duration, exchange_name, grouped, list, name_search, seconds};
 
 use crate::broker::{
-    BindingSpec, DestinationKind, Dialect, ExchangeSpec, Map, PolicySpec, QueueSpec, Text,
+    BindingSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Map, PolicySpec, QueueSpec,
+    Text,
 };
 
 /// Names a node or a binding for as long as the drawing lives. It is also its tag on the broker, so never 0.
@@ -107,7 +108,8 @@ impl Document {
         &'a self,
         part: fn(&Node) -> Option<&T>,
     ) -> impl Iterator<Item = (Id, &'a Node, &'a T)> {
-        (self.nodes.iter()).filter_map(move |(id, node)| Some((*id, &**node, part(node)?)))
+        let nodes = self.nodes.iter();
+        nodes.filter_map(move |(id, node)| Some((*id, &**node, part(node)?)))
     }
 
     pub fn producers(&self) -> impl Iterator<Item = (Id, &Node, &Producer)> {
@@ -126,23 +128,53 @@ impl Document {
         self.all(Node::consumer)
     }
 
-    /// Scans the drawing. For many look-ups, use `exchange_ids`.
-    pub fn exchange_named(&self, name: &str) -> Option<Id> {
-        (self.exchanges().find(|(_, node, _)| &*node.name == name)).map(|(id, ..)| id)
+    pub fn has_house(&self) -> bool {
+        self.nodes.values().any(|node| node.kind == Kind::House)
     }
 
-    /// Scans the drawing.
+    /// The type whose rules decide what is read of a binding.
+    pub fn source_type(&self, binding: &Binding) -> Option<ExchangeType> {
+        self.node(binding.source)?.exchange()?.routes_as()
+    }
+
+    pub fn consumers_by_queue(&self) -> Map<Id, Vec<(Id, &Consumer)>> {
+        let mut by_queue: Map<Id, Vec<_>> = Map::default();
+        for (id, _, consumer) in self.consumers() {
+            for queue in &consumer.queues {
+                by_queue.entry(*queue).or_default().push((id, consumer));
+            }
+        }
+        by_queue
+    }
+
+    /// The messages in the producers' scripts.
+    pub fn drafts(&self) -> impl Iterator<Item = &Draft> {
+        self.producers().flat_map(|(.., it)| &it.messages)
+    }
+
+    /// Scans the drawing. For many look-ups, use `exchange_ids`.
+    pub fn named(&self, noun: &str, name: &str) -> Option<Id> {
+        let is_it = |node: &Node| &*node.name == name && node.kind.noun() == noun;
+        Some(*self.nodes.iter().find(|(_, node)| is_it(node))?.0)
+    }
+
+    pub fn exchange_named(&self, name: &str) -> Option<Id> {
+        self.named("exchange", name)
+    }
+
     pub fn queue_named(&self, name: &str) -> Option<Id> {
-        (self.queues().find(|(_, node, _)| &*node.name == name)).map(|(id, ..)| id)
+        self.named("queue", name)
     }
 
     pub fn exchange_ids(&self) -> Map<&str, Id> {
-        (self.exchanges().map(|(id, node, _)| (&*node.name, id))).collect()
+        let exchanges = self.exchanges();
+        exchanges.map(|(id, node, _)| (&*node.name, id)).collect()
     }
 
     #[cfg(test)]
     pub fn queue_ids(&self) -> Map<&str, Id> {
-        (self.queues().map(|(id, node, _)| (&*node.name, id))).collect()
+        let queues = self.queues();
+        queues.map(|(id, node, _)| (&*node.name, id)).collect()
     }
 
     /// Nothing if it is no exchange, or one of a type that is not simulated.

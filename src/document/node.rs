@@ -1,7 +1,7 @@
 //! The things in a drawing.
 
 use super::{Id, Point, Rect};
-use crate::broker::{ExchangeType, Message, Table, Text};
+use crate::broker::{ExchangeType, Message, Table, Text, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -154,6 +154,19 @@ pub struct Consumer {
     pub wants: Vec<Text>,
 }
 
+impl Consumer {
+    /// The share of its deliveries that it nacks by itself, with requeue or without.
+    pub fn nacked_percent(&self, with_requeue: bool) -> u8 {
+        match self.reaction {
+            _ if self.auto_ack => 0,
+            Reaction::Requeue if with_requeue => 100,
+            Reaction::Reject if !with_requeue => 100,
+            Reaction::Fail { percent, requeue } if requeue == with_requeue => percent,
+            _ => 0,
+        }
+    }
+}
+
 impl Default for Consumer {
     fn default() -> Self {
         Self {
@@ -240,6 +253,7 @@ macro_rules! accessors {
             }
         }
 
+        #[allow(dead_code, reason = "some are used only by tests")]
         pub fn $get_mut(&mut self) -> Option<&mut $variant> {
             match &mut self.kind {
                 Kind::$variant(part) => Some(part),
@@ -264,6 +278,14 @@ impl Node {
         Exchange: exchange, exchange_mut;
         Queue: queue, queue_mut;
         Consumer: consumer, consumer_mut;
+    }
+
+    /// Of an exchange or a queue.
+    pub fn argument(&self, name: &str) -> Option<&Value> {
+        match &self.kind {
+            Kind::Exchange(exchange) => exchange.arguments.get(name),
+            _ => self.queue()?.arguments.get(name),
+        }
     }
 
     pub fn is_default_exchange(&self) -> bool {

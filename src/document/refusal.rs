@@ -43,7 +43,8 @@ pub fn check_edit(before: &Document, after: &Document) -> Result<(), String> {
         );
     }
     check_bindings(before, after)?;
-    (after.policies.iter())
+    let policies = after.policies.iter();
+    policies
         .filter(|policy| !before.policies.contains(policy))
         .try_for_each(|policy| check_policy(after, policy))
 }
@@ -108,7 +109,7 @@ fn check_unique(document: &Document, names: &Set<(&str, &str)>) -> Result<(), St
 fn check_node(document: &Document, id: Id) -> Result<(), String> {
     let dialect = document.settings.dialect;
     if let Some(spec) = document.queue_spec(id) {
-        return validate_queue(&spec, dialect).map_err(|refusal| refusal.reason);
+        return validate_queue(&spec, dialect).map_err(String::from);
     }
     let Some(spec) = document.exchange_spec(id) else {
         return Ok(());
@@ -121,7 +122,7 @@ fn check_node(document: &Document, id: Id) -> Result<(), String> {
             code(&spec.name),
             kind.name()
         )),
-        None => validate_exchange(&spec, dialect).map_err(|refusal| refusal.reason),
+        None => validate_exchange(&spec, dialect).map_err(String::from),
     }
 }
 
@@ -135,8 +136,7 @@ fn check_bindings(before: &Document, after: &Document) -> Result<(), String> {
         if let (Some(source), Some(spec)) =
             (after.exchange_spec(binding.source), after.binding_spec(*id))
         {
-            validate_binding(source.kind, &spec, after.settings.dialect)
-                .map_err(|refusal| refusal.reason)?;
+            validate_binding(source.kind, &spec, after.settings.dialect)?;
         }
         let ends = (binding.source, binding.destination, &*binding.key);
         changed.entry(ends).or_default().push(*id);
@@ -163,5 +163,5 @@ fn check_policy(document: &Document, policy: &PolicySpec) -> Result<(), String> 
     if namesakes.count() > 1 {
         return Err(format!("Another policy is called {}.", code(&policy.name)));
     }
-    validate_policy(&simulated_part(policy)).map_err(|refusal| refusal.reason)
+    validate_policy(&simulated_part(policy)).map_err(String::from)
 }

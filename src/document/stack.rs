@@ -19,7 +19,8 @@ const SUFFIX_WIDTH: f64 = 48.0;
 
 /// The stack that `lead` heads, lead first. A node that heads none is alone in the list.
 pub fn members(document: &Document, lead: Id) -> Vec<Id> {
-    let others = (document.nodes.iter())
+    let nodes = document.nodes.iter();
+    let others = nodes
         .filter(|(id, node)| node.stack == Some(lead) && **id != lead)
         .map(|(id, _)| *id);
     std::iter::once(lead).chain(others).collect()
@@ -47,7 +48,8 @@ pub fn resize(document: &mut Document, queue: Id, count: usize) -> Result<(), St
 
 /// The first queue and then its consumers: what each further member is a copy of.
 fn originals(document: &Document, lead: Id) -> Vec<Id> {
-    let consumers = (document.consumers())
+    let consumers = document
+        .consumers()
         .filter(|(_, _, consumer)| consumer.queues.contains(&lead))
         .map(|(id, ..)| id);
     std::iter::once(lead).chain(consumers).collect()
@@ -55,7 +57,9 @@ fn originals(document: &Document, lead: Id) -> Vec<Id> {
 
 fn grow(document: &mut Document, lead: Id, extra: usize) -> Result<(), String> {
     let originals = originals(document, lead);
-    let bindings: Vec<Rc<Binding>> = (document.bindings.values())
+    let bindings: Vec<Rc<Binding>> = document
+        .bindings
+        .values()
         .filter(|binding| binding.destination == lead)
         .cloned()
         .collect();
@@ -109,7 +113,8 @@ fn shrink(document: &mut Document, lead: Id, surplus: &[Id]) {
         }
     }
     document.remove(&gone);
-    let followed: Set<Id> = (document.nodes.iter())
+    let nodes = document.nodes.iter();
+    let followed: Set<Id> = nodes
         .filter_map(|(id, node)| node.stack.filter(|first| first != id))
         .collect();
     for id in originals(document, lead) {
@@ -121,7 +126,8 @@ fn shrink(document: &mut Document, lead: Id, surplus: &[Id]) {
 
 /// Counts on from the original's name: `room0` gives `room1`, `q-007` gives `q-008`, `jobs` gives `jobs-2`.
 fn free_names(document: &Document, original: &Node, count: usize) -> Vec<Text> {
-    let taken: Set<&str> = (document.nodes.values())
+    let nodes = document.nodes.values();
+    let taken: Set<&str> = nodes
         .filter(|node| node.kind.noun() == original.kind.noun())
         .map(|node| &*node.name)
         .collect();
@@ -204,7 +210,8 @@ mod tests {
         assert_eq!(names(&document, first_consumer), ["c", "c-2", "c-3"]);
         for (queue, (_, _, consumer)) in members(&document, lead).iter().zip(document.consumers()) {
             assert_eq!(consumer.queues, [*queue]);
-            let bound = (document.bindings.values()).filter(|b| b.destination == *queue);
+            let bindings = document.bindings.values();
+            let bound = bindings.filter(|b| b.destination == *queue);
             assert_eq!(bound.map(|b| &*b.key).collect::<Vec<_>>(), ["a", "b"]);
         }
     }

@@ -1,5 +1,15 @@
 //! Small parts of sentences, so that every module spells names and numbers alike.
 
+use super::code;
+
+/// An exchange's name within a sentence.
+pub fn exchange_name(name: &str) -> String {
+    match name {
+        "" => "the default exchange".into(),
+        _ => code(name),
+    }
+}
+
 /// `1,000,000`
 pub fn grouped(number: u64) -> String {
     match number {
@@ -54,7 +64,6 @@ pub fn name_search(typed: &str) -> impl Fn(&str) -> bool + use<> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::code;
 
     #[test]
     fn spells_numbers_and_lists() {

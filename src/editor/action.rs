@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::course::CourseAction;
-use super::{Direction, Editor, Pointer, Port, Prompt, Tool};
+use super::edit::{Edit, MessageEdit};
+use super::{Dialog, Direction, Editor, NewNode, Notice, Panel, Pointer, Port, PromptEdit};
 use crate::broker::Millis;
 use crate::document::wiring::Ends;
 use crate::document::{Document, Draft, Id, Point};
@@ -16,23 +16,19 @@ pub enum Action {
     Open(Document),
     /// Says which definitions the drawing just opened came from.
     Imported(Import),
-    /// The drawing as it should be now, as one undo step.
-    Edit(Document),
+    Edit(Edit),
     Undo,
     Redo,
     Tidy,
 
-    Pick(Option<Tool>),
+    Pick(Option<NewNode>),
     /// Adds a node in view, for those who have no pointer to say where.
-    Add(Tool),
-    Connect {
-        from: Id,
-        to: Id,
-        port: Port,
-    },
+    Add(NewNode),
+    /// From the first node, by this handle, to the second.
+    Connect(Id, Id, Port),
     /// Opens the prompt for the selected node or binding.
     Rename,
-    Fill(Prompt),
+    Fill(PromptEdit),
     Confirm,
     /// Backs out of whatever is going on, one layer at a time.
     Cancel,
@@ -62,10 +58,13 @@ pub enum Action {
     Release(Point),
     DoubleClick(Point),
     ToggleStack(Id),
-    Trace(Option<(Id, Direction)>),
+    Focus(Option<(Id, Direction)>),
     Weigh(bool),
 
+    /// Puts a message in the publish bar.
     Compose(Draft),
+    /// Changes the one that is there.
+    Revise(MessageEdit),
     /// Whether the user is in the publish bar, where matches show before anything is sent.
     Preview(bool),
     Publish(Draft),
@@ -91,50 +90,6 @@ pub enum Action {
     Dialog(Option<Dialog>),
     Notify(Notice),
     Dismiss,
-    Course(CourseAction),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Panel {
-    Inspect,
-    Why,
-    Log,
-    Check,
-    Capacity,
-    Outline,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialog {
-    Share,
-    Help,
-    Recent,
-    Export,
-    Report,
-    Course,
-}
-
-/// A sentence shown over the drawing. A problem stays until it is dismissed or outdated.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub text: Rc<str>,
-    pub problem: bool,
-}
-
-impl Notice {
-    pub fn info(text: impl AsRef<str>) -> Self {
-        Self {
-            text: text.as_ref().into(),
-            problem: false,
-        }
-    }
-
-    pub fn problem(text: impl AsRef<str>) -> Self {
-        Self {
-            problem: true,
-            ..Self::info(text)
-        }
-    }
 }
 
 /// Kept in memory alone, so that another vhost can be chosen: the text may hold secrets.
@@ -151,21 +106,27 @@ impl Editor {
         match action {
             Action::Open(document) => self.open(document),
             Action::Imported(import) => self.import = Some(import),
-            Action::Edit(document) => self.commit(document)?,
+            Action::Edit(edit) => self.edit(edit)?,
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
             Action::Tidy => self.tidy()?,
 
-            Action::Pick(tool) => self.tool = tool,
-            Action::Add(tool) => self.add(tool, None)?,
-            Action::Connect { from, to, port } => self.connect(from, to, port)?,
+            Action::Pick(new) => self.canvas.placing = new,
+            Action::Add(new) => self.add(new, None)?,
+            Action::Connect(from, to, port) => self.connect(from, to, port)?,
             Action::Rename => self.prompt_for_selection(),
-            Action::Fill(prompt) => self.fill(prompt),
+            Action::Fill(edit) => {
+                if let Some(prompt) = &mut self.screen.prompt {
+                    prompt.fill(edit)?;
+                }
+            }
             Action::Confirm => self.confirm(),
             Action::Cancel => self.cancel(),
 
             Action::Select(nodes) => self.select(nodes),
-            Action::SelectAll => self.select(self.scene.nodes.iter().map(|n| n.id).collect()),
+            Action::SelectAll => {
+                self.select(self.canvas.scene.nodes.iter().map(|n| n.id).collect())
+            }
             Action::SelectBinding(id) => self.select_binding(id),
             Action::SelectWire(ends) => self.select_wire(ends),
             Action::Reveal(ids) => self.reveal(&ids),
@@ -175,19 +136,28 @@ impl Editor {
             Action::Paste(part) => self.paste(&part)?,
             Action::Nudge(step) => self.nudge(step)?,
 
-            Action::Resize(size) => self.resize(size),
-            Action::Fit => self.fit(),
-            Action::Pan(step) => self.view.pan(step),
-            Action::Zoom(factor, about) => self.view.zoom_by(factor, about),
+            Action::Resize(size) => self.canvas.resize(&self.sim, size),
+            Action::Fit => self.canvas.fit(&self.sim),
+            Action::Pan(step) => self.canvas.view.pan(step),
+            Action::Zoom(factor, about) => self.canvas.view.zoom_by(factor, about),
             Action::Press(pointer) => self.press(pointer),
             Action::Drag(to) => self.drag(to),
             Action::Release(at) => self.release(at)?,
             Action::DoubleClick(at) => self.double_click(at),
-            Action::ToggleStack(id) => self.toggle_stack(id),
-            Action::Trace(trace) => self.trace(trace),
-            Action::Weigh(on) => self.lens.weighted = on,
+            Action::ToggleStack(id) => {
+                self.selection = Default::default();
+                self.canvas.toggle_stack(&self.sim, id);
+            }
+            Action::Focus(on) => self.canvas.focus(&self.sim, on),
+            Action::Weigh(on) => self.canvas.weighted = on,
 
-            Action::Compose(draft) => self.compose(draft),
+            Action::Compose(draft) => {
+                (self.composer.draft, self.composer.previewing) = (draft, true)
+            }
+            Action::Revise(edit) => {
+                self.composer.previewing = true;
+                edit.apply(&mut self.composer.draft)?;
+            }
             Action::Preview(on) => self.composer.previewing = on,
             Action::Publish(draft) => self.publish(draft)?,
             Action::Keep => self.keep()?,
@@ -203,50 +173,44 @@ impl Editor {
             Action::Restart => self.restart(),
 
             Action::SelectMessage(serial) => self.select_message(serial),
-            Action::Show(panel) => (self.panel, self.panel_raised) = (panel, true),
-            Action::RaisePanel(raised) => self.panel_raised = raised,
+            Action::Show(panel) => (self.screen.panel, self.screen.panel_raised) = (panel, true),
+            Action::RaisePanel(raised) => self.screen.panel_raised = raised,
             Action::Present(on) => self.present(on),
-            Action::Dialog(dialog) => self.dialog = dialog,
-            Action::Notify(notice) => self.notice = Some(notice),
-            Action::Dismiss => self.notice = None,
-            Action::Course(action) => self.course_action(action)?,
+            Action::Dialog(dialog) => self.screen.dialog = dialog,
+            Action::Notify(notice) => self.screen.notice = Some(notice),
+            Action::Dismiss => self.screen.notice = None,
         }
         Ok(())
     }
 
-    fn open(&mut self, document: Document) {
-        self.replace(document);
-        self.course_opened();
-    }
-
     fn tidy(&mut self) -> Result<(), String> {
-        let mut document = self.draft();
+        let mut document = self.copy();
         interop::tidy(&mut document);
         self.commit(document)?;
-        self.fit();
+        self.canvas.fit(&self.sim);
         Ok(())
     }
 
     fn present(&mut self, on: bool) {
-        self.presenting = on;
+        self.screen.presenting = on;
         self.selection = Default::default();
-        self.view.magnified = on;
-        self.fit();
+        self.canvas.view.magnified = on;
+        self.canvas.fit(&self.sim);
     }
 
     fn cancel(&mut self) {
-        if self.gesture.take().is_some() {
-            self.rebuild_scene();
-        } else if self.prompt.is_some() {
+        if self.canvas.gesture.take().is_some() {
+            self.canvas.rebuild(&self.sim);
+        } else if self.screen.prompt.is_some() {
             self.abandon_prompt();
-        } else if self.presenting {
+        } else if self.screen.presenting {
             self.present(false);
-        } else if self.tool.is_some() || self.notice.is_some() {
-            (self.tool, self.notice) = (None, None);
-        } else if !self.selection.is_empty() || self.message.is_some() {
-            (self.selection, self.message) = Default::default();
-        } else if self.lens.traced().is_some() {
-            self.trace(None);
+        } else if self.canvas.placing.is_some() || self.screen.notice.is_some() {
+            (self.canvas.placing, self.screen.notice) = (None, None);
+        } else if !self.selection.is_empty() || self.screen.message.is_some() {
+            (self.selection, self.screen.message) = Default::default();
+        } else if self.canvas.filter.focused().is_some() {
+            self.canvas.focus(&self.sim, None);
         }
     }
 }

@@ -6,11 +6,9 @@ use crate::document::{
     Binding, Consumer, Document, Draft, Exchange, Id, Kind, Node, Point, Producer, Queue, code,
 };
 
-/// A drawing this small is fitted again when a new node lands out of view.
-const FEW_NODES: usize = 16;
-
+/// What the palette adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
+pub enum NewNode {
     Producer,
     Exchange,
     Queue,
@@ -19,7 +17,7 @@ pub enum Tool {
     House,
 }
 
-impl Tool {
+impl NewNode {
     pub const ALL: [Self; 6] = [
         Self::Producer,
         Self::Exchange,
@@ -63,6 +61,17 @@ impl Tool {
     }
 }
 
+/// Whether messages flow straight from the one kind of node to the other.
+pub fn feeds(source: &Node, target: &Node) -> bool {
+    match (&source.kind, &target.kind) {
+        (Kind::Exchange(_), _) if source.is_default_exchange() => false,
+        (Kind::Exchange(_), Kind::Exchange(_)) => !target.is_default_exchange(),
+        (Kind::Producer(_) | Kind::Exchange(_), Kind::Exchange(_) | Kind::Queue(_)) => true,
+        (Kind::Queue(_), Kind::Consumer(_)) => true,
+        _ => false,
+    }
+}
+
 /// A handle to drag from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Port {
@@ -82,38 +91,32 @@ impl Port {
     }
 
     /// What a drop on empty space makes.
-    pub fn leads_to(self, from: &Node) -> Tool {
+    pub fn leads_to(self, from: &Node) -> NewNode {
         match (self, &from.kind) {
-            (Self::Out, Kind::Exchange(_)) => Tool::Queue,
-            (Self::Out, Kind::Queue(_)) => Tool::Consumer,
-            _ => Tool::Exchange,
+            (Self::Out, Kind::Exchange(_)) => NewNode::Queue,
+            (Self::Out, Kind::Queue(_)) => NewNode::Consumer,
+            _ => NewNode::Exchange,
         }
     }
 }
 
 impl Editor {
     /// `at` is on the canvas.
-    pub(super) fn add(&mut self, tool: Tool, at: Option<Point>) -> Result<(), String> {
-        self.tool = None;
-        if tool == Tool::House && self.has_house() {
+    pub(super) fn add(&mut self, new: NewNode, at: Option<Point>) -> Result<(), String> {
+        self.canvas.placing = None;
+        if new == NewNode::House && self.document().has_house() {
             return Err("This drawing has its house already.".into());
         }
-        let mut document = self.draft();
-        let projection = self.scene.projection;
-        let middle = projection.to_drawing(self.view.visible().centre());
-        let mut node = tool.node(&document, projection.to_drawing(at.unwrap_or_default()));
+        let mut document = self.copy();
+        let projection = self.canvas.scene.projection;
+        let middle = projection.to_drawing(self.canvas.view.visible().centre());
+        let mut node = new.node(&document, projection.to_drawing(at.unwrap_or_default()));
         if at.is_none() {
-            let fellows = document
-                .nodes
-                .values()
-                .filter(|n| n.kind.noun() == node.kind.noun());
-            let top = document
-                .nodes
-                .values()
-                .next()
-                .map_or(middle.y - 120.0, |n| n.at.y);
-            let near = (fellows.map(|fellow| fellow.at).next_back())
-                .unwrap_or(Point::new((middle.x + tool.column()).round(), top.round()));
+            let all = || document.nodes.values();
+            let fellow = all().rfind(|other| other.kind.noun() == node.kind.noun());
+            let top = all().next().map_or(middle.y - 120.0, |first| first.at.y);
+            let column = Point::new((middle.x + new.column()).round(), top.round());
+            let near = fellow.map_or(column, |fellow| fellow.at);
             node.at = document.free_spot(near, node.size());
         }
         let id = document.add(node);
@@ -122,9 +125,9 @@ impl Editor {
 
     /// Makes the next node where a connection was dropped.
     pub(super) fn extend(&mut self, from: Id, port: Port, at: Point) -> Result<(), String> {
-        let mut document = self.draft();
-        let tool = port.leads_to(&document.nodes[&from]);
-        let mut node = tool.node(&document, self.scene.projection.to_drawing(at));
+        let mut document = self.copy();
+        let new = port.leads_to(&document.nodes[&from]);
+        let mut node = new.node(&document, self.canvas.scene.projection.to_drawing(at));
         if let Some(exchange) = node.exchange_mut().filter(|_| port == Port::Spill) {
             *exchange = Exchange::new(ExchangeType::Fanout);
         }
@@ -135,20 +138,15 @@ impl Editor {
     }
 
     pub(super) fn connect(&mut self, from: Id, to: Id, port: Port) -> Result<(), String> {
-        let mut document = self.draft();
-        let members = |lead: Id| -> Vec<Id> {
-            let ids = self.document().nodes.keys().copied();
-            let hidden = |id: &Id| {
-                self.scene
-                    .node(*id)
-                    .is_some_and(|n| n.id == lead && *id != lead)
-            };
-            ids.filter(hidden).collect()
+        let mut document = self.copy();
+        let members = |lead: Id| {
+            let all = self.canvas.scene.with_members(self.document(), &[lead]);
+            all.into_iter().filter(move |id| *id != lead)
         };
         let mut joined = join(&mut document, from, to, port)?;
         // What joins a closed stack joins each of its members.
-        let pairs = (members(to).into_iter().map(|member| (from, member)))
-            .chain(members(from).into_iter().map(|member| (member, to)));
+        let inward = members(to).map(|member| (from, member));
+        let pairs = inward.chain(members(from).map(|member| (member, to)));
         let model = joined.binding.map(|id| document.bindings[&id].clone());
         for (source, destination) in pairs.filter(|_| joined.draft.is_none()) {
             match &model {
@@ -166,7 +164,10 @@ impl Editor {
         if let Some(draft) = joined.draft.take() {
             self.composer.draft = draft;
         }
-        self.notice = joined.remark.map(Notice::info).or(self.notice.take());
+        self.screen.notice = joined
+            .remark
+            .map(Notice::info)
+            .or(self.screen.notice.take());
         Ok(())
     }
 
@@ -176,23 +177,14 @@ impl Editor {
         node: Option<Id>,
         binding: Option<Id>,
     ) -> Result<(), String> {
-        self.notice = None;
+        self.screen.notice = None;
         self.commit(document)?;
         if let Some(id) = node {
-            if self.scene.node(id).is_none() {
-                self.lens.leave_trace();
-                self.fit();
-            }
             let aim = self.composer.clone();
             self.select(vec![id]);
             // A new exchange leads nowhere yet, so the publish bar stays as it was.
             self.composer = aim;
-            let (visible, few) = (self.view.visible(), self.scene.nodes.len() <= FEW_NODES);
-            match self.scene.node(id).map(|placed| placed.rect) {
-                Some(rect) if few && visible.union(rect) != visible => self.fit(),
-                Some(rect) => self.view.include(rect),
-                None => {}
-            }
+            self.canvas.show_new(&self.sim, id);
         } else if let Some(id) = binding {
             self.select_binding(id);
         }
@@ -302,7 +294,7 @@ fn address(document: &mut Document, producer: Id, queue: Id) -> Draft {
 
 fn default_exchange(document: &mut Document, near: Point) -> Id {
     document.exchange_named("").unwrap_or_else(|| {
-        let mut node = Node::new("", near, Tool::Exchange.kind());
+        let mut node = Node::new("", near, NewNode::Exchange.kind());
         node.at = document.free_spot(Point::new(near.x.round(), near.y.round()), node.size());
         document.add(node)
     })
@@ -319,7 +311,8 @@ fn bind(document: &mut Document, from: Id, to: Id) -> Id {
         _ => format!("key{number}"),
     };
     let mut binding = Binding::new(from, to, "");
-    let alike: Vec<&Binding> = (document.bindings.values().map(|b| &**b))
+    let all = document.bindings.values().map(|b| &**b);
+    let alike: Vec<&Binding> = all
         .filter(|other| (other.source, other.destination) == (from, to))
         .collect();
     for number in 1..=alike.len() as u32 + 1 {

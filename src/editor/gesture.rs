@@ -1,9 +1,10 @@
 //! Presses, drags and releases on the canvas. Points come in as screen positions.
 
-use super::scene::Hit;
+use super::canvas::{Canvas, Hit};
+use super::selection::toggle;
 use super::{Editor, Port};
 use crate::broker::Set;
-use crate::document::{Id, Point, Rect};
+use crate::document::{Document, Id, Point, Rect};
 
 /// A press that strays no further than this is a click.
 const SLOP: f64 = 4.0;
@@ -44,31 +45,144 @@ pub enum Gesture {
 }
 
 impl Editor {
-    fn hit(&self, pointer: Pointer) -> Option<Hit> {
-        let reach = if pointer.coarse { 24.0 } else { 14.0 } / self.view.zoom;
-        (self.scene).hit(self.document(), self.view.to_world(pointer.at), reach)
-    }
-
     pub(super) fn press(&mut self, pointer: Pointer) {
         self.confirm();
-        if self.gesture.take().is_some() {
-            self.rebuild_scene();
+        if self.canvas.gesture.take().is_some() {
+            self.canvas.rebuild(&self.sim);
         }
         if pointer.panning {
-            self.gesture = Some(Gesture::Pan(pointer.at));
-        } else if self.prompt.is_none() {
-            self.gesture = Some(Gesture::Press(pointer, self.hit(pointer)));
+            self.canvas.gesture = Some(Gesture::Pan(pointer.at));
+        } else if self.screen.prompt.is_none() {
+            self.canvas.gesture = Some(Gesture::Press(
+                pointer,
+                self.canvas.hit(self.document(), pointer),
+            ));
         }
     }
 
     pub(super) fn drag(&mut self, screen: Point) {
-        if let Some(Gesture::Press(pointer, hit)) = self.gesture {
+        if let Some(Gesture::Press(pointer, hit)) = self.canvas.gesture {
             let slop = if pointer.coarse { 2.0 * SLOP } else { SLOP };
             if (screen - pointer.at).length() <= slop {
                 return;
             }
-            self.gesture = Some(self.begin(pointer, hit));
+            self.canvas.gesture = Some(self.begin(pointer, hit));
         }
+        self.canvas.drag(screen);
+    }
+
+    fn begin(&mut self, pointer: Pointer, hit: Option<Hit>) -> Gesture {
+        let point = self.canvas.view.to_world(pointer.at);
+        match hit {
+            Some(Hit::Handle(from, port)) => Gesture::Connect {
+                from,
+                port,
+                to: point,
+                target: None,
+            },
+            Some(Hit::Node(id)) if self.canvas.is_free(id) => {
+                if !self.selection.nodes.contains(&id) {
+                    self.select(vec![id]);
+                }
+                let selected = self.selection.nodes.iter().copied();
+                let nodes = selected.filter(|id| self.canvas.is_free(*id)).collect();
+                Gesture::Move {
+                    grabbed: (id, point),
+                    moved: Point::default(),
+                    wires: self.canvas.scene.wires_at(&nodes),
+                    nodes,
+                }
+            }
+            _ if pointer.extending => Gesture::Box(point, point),
+            _ => Gesture::Pan(pointer.at),
+        }
+    }
+
+    pub(super) fn release(&mut self, screen: Point) -> Result<(), String> {
+        self.drag(screen);
+        match self.canvas.gesture.take() {
+            Some(Gesture::Press(pointer, hit)) => return self.click(pointer, hit),
+            Some(Gesture::Box(a, b)) => {
+                let nodes = self.canvas.scene.nodes.iter();
+                let inside = nodes.filter(|n| n.rect.overlaps(Rect::spanning(a, b)));
+                self.select(inside.map(|placed| placed.id).collect());
+            }
+            Some(Gesture::Move { moved, .. }) => {
+                self.canvas.view.fitted = false;
+                let revision = self.canvas.scene.revision;
+                self.commit(self.moved(moved))?;
+                if revision == self.canvas.scene.revision {
+                    self.canvas.rebuild(&self.sim);
+                }
+            }
+            Some(Gesture::Connect {
+                from,
+                port,
+                to,
+                target,
+            }) => match target {
+                // Letting go where it began calls it off.
+                Some(target) if target == from => {}
+                Some(target) => self.connect(from, target, port)?,
+                None if self.canvas.view.visible().contains(to) => self.extend(from, port, to)?,
+                None => {}
+            },
+            Some(Gesture::Pan(_)) | None => {}
+        }
+        Ok(())
+    }
+
+    fn click(&mut self, pointer: Pointer, hit: Option<Hit>) -> Result<(), String> {
+        let point = self.canvas.view.to_world(pointer.at);
+        if let Some(new) = self.canvas.placing {
+            return self.add(new, Some(point));
+        }
+        if let Some(serial) = self.message_at(point) {
+            self.select_message(Some(serial));
+            return Ok(());
+        }
+        match hit {
+            Some(Hit::Node(id) | Hit::Handle(id, _)) if pointer.extending => {
+                let mut nodes = self.selection.nodes.clone();
+                toggle(&mut nodes, id);
+                self.select(nodes);
+            }
+            Some(Hit::Node(id) | Hit::Handle(id, _)) => self.activate(id),
+            Some(Hit::Wire(_, Some(binding))) => self.select_binding(binding),
+            Some(Hit::Wire(ends, None)) => self.select_wire(ends),
+            None => {
+                self.select(Vec::new());
+                self.screen.panel_raised = false;
+            }
+        }
+        Ok(())
+    }
+
+    /// The clicks before it have already selected what is there.
+    pub(super) fn double_click(&mut self, at: Point) {
+        let pointer = Pointer {
+            at,
+            ..Pointer::default()
+        };
+        if self.screen.prompt.is_none() && self.canvas.hit(self.document(), pointer).is_some() {
+            self.prompt_for_selection();
+        }
+    }
+}
+
+impl Canvas {
+    fn hit(&self, document: &Document, pointer: Pointer) -> Option<Hit> {
+        let reach = if pointer.coarse { 24.0 } else { 14.0 } / self.view.zoom;
+        self.scene
+            .hit(document, self.view.to_world(pointer.at), reach)
+    }
+
+    /// Whether a drag can move this node.
+    fn is_free(&self, id: Id) -> bool {
+        self.scene.node(id).is_some_and(|n| n.id == id && !n.pinned)
+    }
+
+    fn drag(&mut self, screen: Point) {
         let point = self.view.to_world(screen);
         match &mut self.gesture {
             Some(Gesture::Pan(last)) => self.view.pan(screen - std::mem::replace(last, screen)),
@@ -83,12 +197,8 @@ impl Editor {
                 wires,
             }) => {
                 let mut step = point - grabbed.1 - *moved;
-                let centre = |id| {
-                    self.scene
-                        .node(id)
-                        .map(|n| n.rect.centre())
-                        .unwrap_or_default()
-                };
+                let rect = |id| self.scene.node(id).map(|n| n.rect).unwrap_or_default();
+                let centre = |id| rect(id).centre();
                 let ends = wires.iter().map(|index| self.scene.wires[*index].edge.ends);
                 let others = ends
                     .flat_map(|e| [e.from, e.to])
@@ -99,121 +209,6 @@ impl Editor {
                 self.scene.shift(nodes, wires, step);
             }
             Some(Gesture::Press(..)) | None => {}
-        }
-    }
-
-    fn begin(&mut self, pointer: Pointer, hit: Option<Hit>) -> Gesture {
-        let point = self.view.to_world(pointer.at);
-        let free = |editor: &Self, id: Id| {
-            editor
-                .scene
-                .node(id)
-                .is_some_and(|n| n.id == id && !n.pinned)
-        };
-        match hit {
-            Some(Hit::Handle(from, port)) => Gesture::Connect {
-                from,
-                port,
-                to: point,
-                target: None,
-            },
-            Some(Hit::Node(id)) if free(self, id) => {
-                if !self.selection.nodes.contains(&id) {
-                    self.select(vec![id]);
-                }
-                let nodes = (self
-                    .selection
-                    .nodes
-                    .iter()
-                    .copied()
-                    .filter(|id| free(self, *id)))
-                .collect();
-                Gesture::Move {
-                    grabbed: (id, point),
-                    moved: Point::default(),
-                    wires: self.scene.wires_at(&nodes),
-                    nodes,
-                }
-            }
-            _ if pointer.extending => Gesture::Box(point, point),
-            _ => Gesture::Pan(pointer.at),
-        }
-    }
-
-    pub(super) fn release(&mut self, screen: Point) -> Result<(), String> {
-        self.drag(screen);
-        match self.gesture.take() {
-            Some(Gesture::Press(pointer, hit)) => return self.click(pointer, hit),
-            Some(Gesture::Box(a, b)) => {
-                let inside = self
-                    .scene
-                    .nodes
-                    .iter()
-                    .filter(|n| n.rect.overlaps(Rect::spanning(a, b)));
-                self.select(inside.map(|placed| placed.id).collect());
-            }
-            Some(Gesture::Move { moved, .. }) => {
-                self.view.fitted = false;
-                let revision = self.scene.revision;
-                self.commit(self.moved(moved))?;
-                if revision == self.scene.revision {
-                    self.rebuild_scene();
-                }
-            }
-            Some(Gesture::Connect {
-                from,
-                port,
-                to,
-                target,
-            }) => match target {
-                // Letting go where it began calls it off.
-                Some(target) if target == from => {}
-                Some(target) => self.connect(from, target, port)?,
-                None if self.view.visible().contains(to) => self.extend(from, port, to)?,
-                None => {}
-            },
-            Some(Gesture::Pan(_)) | None => {}
-        }
-        Ok(())
-    }
-
-    fn click(&mut self, pointer: Pointer, hit: Option<Hit>) -> Result<(), String> {
-        let point = self.view.to_world(pointer.at);
-        if let Some(tool) = self.tool {
-            return self.add(tool, Some(point));
-        }
-        if let Some(serial) = self.message_at(point) {
-            self.select_message(Some(serial));
-            return Ok(());
-        }
-        match hit {
-            Some(Hit::Node(id) | Hit::Handle(id, _)) if pointer.extending => {
-                let mut nodes = self.selection.nodes.clone();
-                match nodes.iter().position(|other| *other == id) {
-                    Some(place) => drop(nodes.remove(place)),
-                    None => nodes.push(id),
-                }
-                self.select(nodes);
-            }
-            Some(Hit::Node(id) | Hit::Handle(id, _)) => self.activate(id),
-            Some(Hit::Wire(_, Some(binding))) => self.select_binding(binding),
-            Some(Hit::Wire(ends, None)) => self.select_wire(ends),
-            None => {
-                self.select(Vec::new());
-                self.panel_raised = false;
-            }
-        }
-        Ok(())
-    }
-
-    /// The clicks before it have already selected what is there.
-    pub(super) fn double_click(&mut self, at: Point) {
-        let pointer = Pointer {
-            at,
-            ..Pointer::default()
-        };
-        if self.prompt.is_none() && self.hit(pointer).is_some() {
-            self.prompt_for_selection();
         }
     }
 }

@@ -42,7 +42,7 @@ impl Editor {
     pub(super) fn undo(&mut self) {
         if let Some(earlier) = self.history.past.pop_back() {
             self.history.future.push(self.document().clone());
-            self.prompt = None;
+            self.screen.prompt = None;
             self.show(earlier);
         }
     }
@@ -50,7 +50,7 @@ impl Editor {
     pub(super) fn redo(&mut self) {
         if let Some(later) = self.history.future.pop() {
             self.history.past.push_back(self.document().clone());
-            self.prompt = None;
+            self.screen.prompt = None;
             self.show(later);
         }
     }

@@ -1,6 +1,6 @@
 //! Keyboard shortcuts.
 
-use super::{Action, Dialog, Editor, Panel, Tool};
+use super::{Action, Dialog, Editor, NewNode, Panel};
 use crate::document::Point;
 
 /// A key pressed outside any field.
@@ -60,7 +60,7 @@ impl Editor {
     pub fn shortcut(&self, key: &Key) -> Option<Action> {
         let name = key.name.to_lowercase();
         // Keys meant for a prompt that is still opening must not act on the drawing.
-        if self.prompt.is_some() && name != "escape" {
+        if self.screen.prompt.is_some() && name != "escape" {
             return None;
         }
         if key.control {
@@ -72,7 +72,12 @@ impl Editor {
                 _ => return None,
             });
         }
-        if let Some(step) = self.presenting.then(|| presenter_step(&name)).flatten() {
+        if let Some(step) = self
+            .screen
+            .presenting
+            .then(|| presenter_step(&name))
+            .flatten()
+        {
             return Some(step);
         }
         if let Some(direction) = arrow(&name) {
@@ -83,9 +88,9 @@ impl Editor {
         }
         Some(match (name.as_str(), key.shift) {
             ("1", true) => Action::Fit,
-            ("p", true) => Action::Present(!self.presenting),
+            ("p", true) => Action::Present(!self.screen.presenting),
             ("escape", _) => Action::Cancel,
-            ("enter" | "f2", _) => self.tool.map_or(Action::Rename, Action::Add),
+            ("enter" | "f2", _) => self.canvas.placing.map_or(Action::Rename, Action::Add),
             ("delete" | "backspace", _) => Action::Delete,
             ("+" | "=", _) => Action::Zoom(1.25, None),
             ("-", _) => Action::Zoom(0.8, None),
@@ -98,7 +103,7 @@ impl Editor {
             (",", _) => Action::StepBack,
             (digit, _) => {
                 let place = digit.parse::<usize>().ok()?.checked_sub(1)?;
-                Action::Pick(Some(*Tool::ALL.get(place)?))
+                Action::Pick(Some(*NewNode::ALL.get(place)?))
             }
         })
     }

@@ -2,146 +2,180 @@
 //! an [`Action`]; the page shows its state.
 
 mod action;
+mod canvas;
+mod composer;
 mod connect;
-pub mod course;
+pub mod edit;
 mod gesture;
-mod highlight;
 mod history;
 mod keys;
-mod lens;
 mod playback;
 mod prompt;
-mod scene;
+pub mod recent;
+mod running;
+mod screen;
 mod selection;
-pub mod shelf;
 #[cfg(test)]
 mod tests;
-mod traffic;
-mod viewport;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-pub use action::{Action, Dialog, Import, Notice, Panel};
-pub use connect::{Port, Tool};
+pub use action::{Action, Import};
+pub use canvas::{
+    Direction, Emphasis, Guess, Highlight, Placed, SLOTS, Token, TokenStyle, Traffic, Viewport,
+};
+pub use connect::{NewNode, Port, feeds};
 pub use gesture::{Gesture, Pointer};
-pub use highlight::{Highlight, Verdict};
 pub use keys::{Key, SHORTCUTS};
-pub use lens::{Direction, Lens};
-pub use playback::{Composer, Playback, SPEEDS};
-pub use prompt::Prompt;
-pub use scene::{Placed, Scene};
-pub use selection::Selection;
-pub use traffic::{Look, SLOTS, Token, Traffic};
-pub use viewport::Viewport;
+pub use playback::SPEEDS;
+pub use prompt::{Prompt, PromptEdit};
+pub use running::Running;
+pub use screen::{Dialog, Notice, Panel};
+pub use selection::describe_wire;
 
 use crate::analysis::{self, Capacity, Finding};
-use crate::broker::Routes;
-use crate::document::{Document, check_edit, count};
+use crate::broker::{Destination, Map, Routes};
+use crate::document::{Document, Id, check_edit, count};
 use crate::sim::Sim;
+use crate::topology::Ghost;
+use canvas::Canvas;
+use composer::Composer;
 use history::History;
+use playback::Playback;
+use screen::Screen;
+use selection::Selection;
 
+/// A drawing with more parts than this is checked only when the Check panel asks.
+const CHECKED_AS_DRAWN: usize = 3_000;
+
+/// The public fields are what the user has open, chosen and typed. The drawing and what runs on it
+/// change only through an [`Action`].
 pub struct Editor {
-    /// Also holds the drawing.
-    pub sim: Sim,
-    pub history: History,
+    pub canvas: Canvas,
     pub selection: Selection,
-    pub scene: Scene,
-    pub view: Viewport,
-    pub lens: Lens,
-    pub gesture: Option<Gesture>,
-    /// What the next click on the canvas adds.
-    pub tool: Option<Tool>,
-    pub prompt: Option<Prompt>,
     pub composer: Composer,
     pub playback: Playback,
-    pub panel: Panel,
-    /// On a phone, whether the panel is pulled up over the drawing.
-    pub panel_raised: bool,
-    pub presenting: bool,
-    pub dialog: Option<Dialog>,
-    pub notice: Option<Notice>,
-    /// The serial number of the message that the user picked.
-    pub message: Option<u64>,
-    /// The routes from before an exchange's type was last changed, to compare with.
-    pub baseline: Option<Rc<Routes>>,
-    pub import: Option<Import>,
-    pub course: course::Course,
+    pub screen: Screen,
+    /// Also holds the drawing.
+    sim: Sim,
+    history: History,
+    baseline: Option<Rc<Routes>>,
+    import: Option<Import>,
     findings: OnceCell<Vec<Finding>>,
     capacity: OnceCell<Capacity>,
 }
 
-impl Default for Editor {
-    fn default() -> Self {
+impl Editor {
+    pub fn new(document: Document) -> Self {
         Self {
-            sim: Sim::new(Rc::default()),
-            history: History::default(),
+            canvas: Canvas::default(),
             selection: Selection::default(),
-            scene: Scene::default(),
-            view: Viewport::default(),
-            lens: Lens::default(),
-            gesture: None,
-            tool: None,
-            prompt: None,
-            composer: Composer::default(),
+            composer: Composer::for_drawing(&document),
             playback: Playback::default(),
-            panel: Panel::Why,
-            panel_raised: false,
-            presenting: false,
-            dialog: None,
-            notice: None,
-            message: None,
+            screen: Screen::default(),
+            sim: Sim::new(Rc::new(document)),
+            history: History::default(),
             baseline: None,
             import: None,
-            course: course::Course::default(),
             findings: OnceCell::new(),
             capacity: OnceCell::new(),
         }
     }
-}
 
-impl Editor {
     pub fn document(&self) -> &Rc<Document> {
         self.sim.document()
     }
 
-    pub fn findings(&self) -> &[Finding] {
-        (self.findings).get_or_init(|| analysis::check(self.document()))
+    pub fn running(&self) -> Running<'_> {
+        Running(&self.sim)
     }
 
-    /// The findings, if asking for them costs nothing.
-    pub fn known_findings(&self) -> Option<&[Finding]> {
-        self.findings.get().map(Vec::as_slice)
+    /// What of the drawing is on the broker.
+    pub fn routes(&self) -> &Rc<Routes> {
+        self.sim.routes()
+    }
+
+    /// What of it is not, and why.
+    pub fn ghosts(&self) -> &Map<Id, Ghost> {
+        self.sim.ghosts()
+    }
+
+    /// A drawn queue or exchange in the routes.
+    pub fn declared(&self, id: Id) -> Option<Destination> {
+        let node = self.document().node(id)?;
+        match node.exchange() {
+            Some(_) => self
+                .routes()
+                .find_exchange(&node.name)
+                .map(Destination::Exchange),
+            None => self.sim.queue_id(id).map(Destination::Queue),
+        }
+    }
+
+    /// The routes from before an exchange's type was last changed, to compare with.
+    pub fn baseline(&self) -> Option<&Routes> {
+        self.baseline.as_deref()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn import(&self) -> Option<&Import> {
+        self.import.as_ref()
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        let check = || analysis::check(self.document());
+        self.findings.get_or_init(check)
+    }
+
+    /// The findings, if they are known or cheap to work out.
+    pub fn quick_findings(&self) -> &[Finding] {
+        let parts = self.document().nodes.len() + self.document().bindings.len();
+        match parts <= CHECKED_AS_DRAWN || self.findings.get().is_some() {
+            true => self.findings(),
+            false => &[],
+        }
     }
 
     pub fn capacity(&self) -> &Capacity {
-        (self.capacity).get_or_init(|| analysis::capacity(self.document()))
+        let work_out = || analysis::capacity(self.document());
+        self.capacity.get_or_init(work_out)
     }
 
     /// The message that the user picked, or else the latest.
     pub fn shown_message(&self) -> Option<u64> {
-        self.message.or_else(|| self.sim.latest_serial())
+        self.screen.message.or_else(|| self.sim.latest_serial())
     }
 
-    /// A copy of the drawing, to change and commit.
-    fn draft(&self) -> Document {
-        Document::clone(self.document())
+    /// Whether showing matches before a publish would give an answer away.
+    pub fn hides_preview(&self) -> bool {
+        self.canvas.guess.is_some()
     }
 
     /// Shows another drawing, at rest and with nothing to undo.
-    fn replace(&mut self, document: Document) {
-        *self = Self {
-            sim: Sim::new(Rc::new(document)),
-            view: self.view,
-            playback: self.playback.for_new_drawing(),
-            panel: self.panel,
-            presenting: self.presenting,
-            course: std::mem::take(&mut self.course),
-            scene: std::mem::take(&mut self.scene),
-            ..Self::default()
-        };
-        self.composer = Composer::for_drawing(self.document());
-        self.fit();
+    pub fn open(&mut self, document: Document) {
+        let old = std::mem::replace(self, Self::new(document));
+        (self.canvas.view, self.canvas.scene) = (old.canvas.view, old.canvas.scene);
+        (self.playback.speed, self.playback.still) = (old.playback.speed, old.playback.still);
+        (self.screen.panel, self.screen.presenting) = (old.screen.panel, old.screen.presenting);
+        self.canvas.fit(&self.sim);
+    }
+
+    /// One undo step. It is not checked as an edit is, since a task may start from a refused drawing.
+    pub fn restore(&mut self, drawing: Rc<Document>) {
+        if drawing != *self.document() {
+            self.history.record(self.document().clone());
+            self.restart();
+            self.show(drawing);
+        }
+    }
+
+    /// A copy of the drawing, to change and commit.
+    fn copy(&self) -> Document {
+        Document::clone(self.document())
     }
 
     /// Makes a change as one undo step, or says why not and changes nothing.
@@ -150,7 +184,7 @@ impl Editor {
         if self.amend(document)? {
             self.history.record(before);
             // Its answers are older than this change, and would undo it.
-            self.prompt = None;
+            self.screen.prompt = None;
         }
         Ok(())
     }
@@ -177,17 +211,18 @@ impl Editor {
         }
         let lost = self.sim.edit(document.clone());
         if lost > 0 {
-            self.notice = Some(Notice::info(format!(
+            self.screen.notice = Some(Notice::info(format!(
                 "That cost {}: a broker cannot change a queue, only delete it and declare it again.",
                 count(lost, "message")
             )));
         }
-        self.gesture = None;
+        self.canvas.gesture = None;
         self.selection.keep_within(&document);
         self.composer.follow(&before, &document);
-        self.prompt.take_if(|prompt| !prompt.applies_to(&document));
-        self.rebuild_scene();
-        self.course_edited();
+        self.screen
+            .prompt
+            .take_if(|prompt| !prompt.applies_to(&document));
+        self.canvas.rebuild(&self.sim);
     }
 }
 
@@ -198,7 +233,8 @@ fn retypes_an_exchange(before: &Document, after: &Document) -> bool {
     })
 }
 
-fn only_moves(before: &Document, after: &Document) -> bool {
+/// Whether two drawings differ in no more than where their nodes are.
+pub fn only_moves(before: &Document, after: &Document) -> bool {
     let mut pairs = before.nodes.iter().zip(&after.nodes);
     before.nodes.len() == after.nodes.len()
         && pairs.all(|((a, old), (b, new))| {

@@ -1,7 +1,8 @@
 //! The small form on the canvas that names a node and asks what a binding should match.
 
 use super::Editor;
-use crate::broker::{ExchangeType, Table};
+use super::edit::TableEdit;
+use crate::broker::{ExchangeType, Table, Text};
 use crate::document::wiring::{EdgeKind, Ends};
 use crate::document::{Document, Id, Kind, Node};
 
@@ -9,14 +10,14 @@ use crate::document::{Document, Id, Kind, Node};
 pub struct Prompt {
     pub node: Option<Id>,
     pub binding: Option<Id>,
-    pub name: String,
+    pub name: Text,
     /// The node's type, if it is an exchange.
     pub kind: Option<ExchangeType>,
     /// The node's text, if it is a note.
-    pub text: Option<String>,
+    pub text: Option<Text>,
     /// The type of the binding's exchange, which decides what to ask for.
     pub reads: ExchangeType,
-    pub key: String,
+    pub key: Text,
     pub arguments: Table,
     pub error: Option<String>,
     /// The latest undo step made what it asks about.
@@ -25,32 +26,51 @@ pub struct Prompt {
     alike: Vec<Id>,
 }
 
+#[derive(Clone)]
+pub enum PromptEdit {
+    Name(Text),
+    Type(ExchangeType),
+    Text(Text),
+    Key(Text),
+    Arguments(TableEdit),
+}
+
 impl Prompt {
+    pub(super) fn fill(&mut self, edit: PromptEdit) -> Result<(), String> {
+        self.error = None;
+        match edit {
+            PromptEdit::Name(name) => self.name = name,
+            PromptEdit::Type(kind) => self.kind = self.kind.and(Some(kind)),
+            PromptEdit::Text(text) => self.text = Some(text),
+            PromptEdit::Key(key) => self.key = key,
+            PromptEdit::Arguments(edit) => edit.apply(&mut self.arguments)?,
+        }
+        Ok(())
+    }
+
     pub(super) fn applies_to(&self, document: &Document) -> bool {
-        self.node.is_none_or(|id| document.nodes.contains_key(&id))
-            && (self.binding).is_none_or(|id| document.bindings.contains_key(&id))
+        let has_node = self.node.is_none_or(|id| document.nodes.contains_key(&id));
+        let is_bound = |id| document.bindings.contains_key(&id);
+        has_node && self.binding.is_none_or(is_bound)
     }
 
     fn write(&self, document: &mut Document) {
         if let Some(id) = self.node {
-            if document.name(id) != self.name {
+            if document.name(id) != &*self.name {
                 document.rename(id, &self.name);
             }
-            match (
-                document.node_mut(id).map(|node| &mut node.kind),
-                self.kind,
-                &self.text,
-            ) {
+            let drawn = document.node_mut(id).map(|node| &mut node.kind);
+            match (drawn, self.kind, &self.text) {
                 (Some(Kind::Exchange(exchange)), Some(kind), _) => {
                     exchange.type_name = kind.name().into();
                 }
-                (Some(Kind::Note(note)), _, Some(text)) => *note = text.as_str().into(),
+                (Some(Kind::Note(note)), _, Some(text)) => *note = text.clone(),
                 _ => {}
             }
         }
         for id in &self.alike {
             if let Some(binding) = document.binding_mut(*id) {
-                binding.key = self.key.as_str().into();
+                binding.key = self.key.clone();
                 binding.arguments = self.arguments.clone();
             }
         }
@@ -71,10 +91,10 @@ impl Editor {
         let named = |node: &&Node| node.kind != Kind::House;
         if let Some(found) = node.and_then(|id| document.node(id)).filter(named) {
             prompt.node = node;
-            prompt.name = found.name.to_string();
+            prompt.name = found.name.clone();
             match &found.kind {
                 Kind::Exchange(it) => prompt.kind = ExchangeType::from_name(&it.type_name),
-                Kind::Note(text) => prompt.text = Some(text.to_string()),
+                Kind::Note(text) => prompt.text = Some(text.clone()),
                 _ => {}
             }
         }
@@ -82,17 +102,15 @@ impl Editor {
             let source = document.exchange_spec(found.source);
             prompt.reads = source.map(|spec| spec.kind).unwrap_or_default();
             prompt.binding = binding.filter(|_| prompt.reads != ExchangeType::Fanout);
-            prompt.key = found.key.to_string();
+            prompt.key = found.key.clone();
             prompt.arguments = found.arguments.clone();
             let ends = Ends {
                 kind: EdgeKind::Binding,
                 from: found.source,
                 to: found.destination,
             };
-            if let Some(wire) = self.scene.wire_index(ends) {
-                prompt
-                    .alike
-                    .clone_from(&self.scene.wires[wire].edge.bindings);
+            if let Some(wire) = self.canvas.scene.wire_index(ends) {
+                prompt.alike = self.canvas.scene.wires[wire].edge.bindings.clone();
             }
             prompt.alike.retain(|id| {
                 let other = &document.bindings[id];
@@ -100,24 +118,15 @@ impl Editor {
             });
             prompt.alike.extend(binding);
         }
-        self.prompt = prompt.node.or(prompt.binding).map(|_| prompt);
-    }
-
-    pub(super) fn fill(&mut self, filled: Prompt) {
-        if let Some(prompt) = self.prompt.as_mut().filter(|open| open.node == filled.node) {
-            *prompt = Prompt {
-                error: None,
-                ..filled
-            };
-        }
+        self.screen.prompt = prompt.node.or(prompt.binding).map(|_| prompt);
     }
 
     /// Closes the prompt, or leaves it open with the reason why not.
     pub(super) fn confirm(&mut self) {
-        let Some(mut prompt) = self.prompt.take() else {
+        let Some(mut prompt) = self.screen.prompt.take() else {
             return;
         };
-        let mut document = self.draft();
+        let mut document = self.copy();
         prompt.write(&mut document);
         let outcome = match prompt.fresh && self.history.can_undo() {
             true => self.amend(document).map(drop),
@@ -128,12 +137,13 @@ impl Editor {
             self.baseline = None;
         }
         prompt.error = outcome.err();
-        self.prompt = prompt.error.is_some().then_some(prompt);
+        self.screen.prompt = prompt.error.is_some().then_some(prompt);
     }
 
     /// A new node stays under the name it was given; a bare new binding goes.
     pub(super) fn abandon_prompt(&mut self) {
-        if (self.prompt.take()).is_some_and(|prompt| prompt.fresh && prompt.node.is_none()) {
+        let prompt = self.screen.prompt.take();
+        if prompt.is_some_and(|prompt| prompt.fresh && prompt.node.is_none()) {
             self.retract();
         }
     }

@@ -1,9 +1,10 @@
 //! What is selected, and what can be done to it.
 
+use super::edit::unlink;
 use super::{Editor, Notice, Panel};
-use crate::broker::Set;
+use crate::broker::{Set, set_argument};
 use crate::document::wiring::{EdgeKind, Ends};
-use crate::document::{Document, Id, Kind, Node, Point, code, count, limits, saved};
+use crate::document::{Binding, Document, Id, Node, Point, code, count, limits, saved};
 
 /// Nodes, or one binding, or one wire of another kind.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,10 +20,7 @@ impl Selection {
     }
 
     pub fn only_node(&self) -> Option<Id> {
-        self.nodes
-            .first()
-            .copied()
-            .filter(|_| self.nodes.len() == 1)
+        (self.nodes.len() == 1).then(|| self.nodes[0])
     }
 
     pub(super) fn keep_within(&mut self, document: &Document) {
@@ -53,41 +51,55 @@ impl Editor {
 
     pub(super) fn select_wire(&mut self, ends: Ends) {
         self.choose(Selection {
-            wire: self.scene.wire_index(ends).map(|_| ends),
+            wire: self.canvas.scene.wire_index(ends).map(|_| ends),
             ..Selection::default()
         });
     }
 
     fn choose(&mut self, selection: Selection) {
-        self.message = None;
-        if !selection.is_empty() && self.panel != Panel::Outline {
-            self.panel = Panel::Inspect;
+        self.screen.message = None;
+        if !selection.is_empty() && self.screen.panel != Panel::Outline {
+            self.screen.panel = Panel::Inspect;
         }
         self.selection = selection;
     }
 
     pub(super) fn select_message(&mut self, serial: Option<u64>) {
-        self.message = serial;
+        self.screen.message = serial;
         self.composer.previewing = false;
         if serial.is_some() {
-            (self.panel, self.panel_raised) = (Panel::Why, true);
+            (self.screen.panel, self.screen.panel_raised) = (Panel::Why, true);
         }
     }
 
     pub(super) fn activate(&mut self, id: Id) {
-        if !self.course_click(id) {
-            self.select(vec![id]);
+        match &mut self.canvas.guess {
+            Some(guess) if guess.choices.contains(&id) => toggle(&mut guess.marked, id),
+            _ => self.select(vec![id]),
         }
+    }
+
+    pub(super) fn reveal(&mut self, ids: &[Id]) {
+        let document = self.document().clone();
+        let mut nodes = ids.to_vec();
+        nodes.retain(|id| document.nodes.contains_key(id));
+        let mut shown = nodes.clone();
+        for binding in ids.iter().filter_map(|id| document.bindings.get(id)) {
+            shown.extend([binding.source, binding.destination]);
+        }
+        self.canvas.reveal(&self.sim, &shown);
+        let panel = self.screen.panel;
+        match ids.iter().find(|id| document.bindings.contains_key(id)) {
+            Some(id) if nodes.is_empty() => self.select_binding(*id),
+            _ => self.select(nodes),
+        }
+        self.screen.panel = panel;
     }
 
     /// The selected nodes, and those hidden in their stacks.
     fn selected_with_members(&self) -> Set<Id> {
-        let chosen: Set<Id> = self.selection.nodes.iter().copied().collect();
-        let shown_by_chosen =
-            |id: &Id| self.scene.node(*id).is_some_and(|n| chosen.contains(&n.id));
-        let ids = self.document().nodes.keys().copied();
-        ids.filter(|id| chosen.contains(id) || shown_by_chosen(id))
-            .collect()
+        let (scene, chosen) = (&self.canvas.scene, &self.selection.nodes);
+        Set::from_iter(scene.with_members(self.document(), chosen))
     }
 
     /// The selection in the saved form, for the clipboard.
@@ -97,7 +109,7 @@ impl Editor {
     }
 
     pub(super) fn delete(&mut self) -> Result<(), String> {
-        let mut document = self.draft();
+        let mut document = self.copy();
         if let Some(ends) = self.selection.wire {
             self.disconnect(&mut document, ends)?;
         }
@@ -118,37 +130,26 @@ impl Editor {
             EdgeKind::Consume => (ends.to, ends.from),
             _ => (ends.from, ends.to),
         };
-        let shown_as = |id: &Id, lead: Id| self.scene.node(*id).is_some_and(|n| n.id == lead);
-        let owners: Vec<Id> = (document
-            .nodes
-            .keys()
-            .filter(|id| shown_as(id, owner))
-            .copied())
-        .collect();
-        let other_name = document.nodes[&other].name.clone();
+        let scene = &self.canvas.scene;
+        let others = Set::from_iter(scene.with_members(document, &[other]));
         let mut dropped = 0;
-        for id in owners {
+        for id in scene.with_members(document, &[owner]) {
+            let mut links = document.nodes[&id].links().to_vec();
+            links.retain(|link| others.contains(link));
+            for link in links.into_iter().chain([other]) {
+                dropped += unlink(document, id, link).unwrap_or(0);
+            }
             let node = document.node_mut(id).expect("it was just listed");
-            if let Some(links) = node.links_mut() {
-                links.retain(|link| !shown_as(link, other));
-            }
-            if let Some(producer) = node.producer_mut() {
-                dropped = producer.messages.len();
-                producer
-                    .messages
-                    .retain(|draft| draft.exchange != other_name);
-                dropped -= producer.messages.len();
-            }
             if let Some((arguments, key)) = node.spill_argument() {
-                arguments.remove("x-dead-letter-routing-key");
-                arguments.remove(key).ok_or(
+                arguments.get(key).ok_or(
                     "A policy sets this. Click the empty canvas to find the policies and change it there.",
                 )?;
+                set_argument(arguments, key, None);
             }
         }
         if dropped > 0 {
             let messages = count(dropped as u64, "message");
-            self.notice = Some(Notice::info(format!(
+            self.screen.notice = Some(Notice::info(format!(
                 "Its {messages} for that exchange went too."
             )));
         }
@@ -159,41 +160,31 @@ impl Editor {
     pub(super) fn duplicate(&mut self) -> Result<(), String> {
         let ids = self.selected_with_members();
         let original = self.document().clone();
-        let mut document = self.draft();
+        let mut document = self.copy();
         let copies = self.put(&mut document, &original.extract(&ids));
         for (old, new) in copies.iter().filter(|(old, new)| old != new) {
-            let outside = original.nodes[old]
-                .links()
-                .iter()
-                .filter(|id| !ids.contains(id));
+            let outside = original.nodes[old].links().iter();
+            let outside = outside.filter(|id| !ids.contains(id));
             if let Some(links) = document.node_mut(*new).and_then(Node::links_mut) {
                 links.extend(outside);
             }
         }
-        let fed = |id: &Id| {
-            copies
-                .binary_search_by_key(id, |pair| pair.0)
-                .map(|at| copies[at].1)
-        };
-        for binding in original
-            .bindings
-            .values()
-            .filter(|b| !ids.contains(&b.source))
-        {
-            if let Some(copy) = fed(&binding.destination)
-                .ok()
-                .filter(|id| *id != binding.destination)
-            {
-                let mut binding = (**binding).clone();
-                binding.destination = copy;
-                document.bind(binding);
+        for binding in original.bindings.values() {
+            let fed = copies.binary_search_by_key(&binding.destination, |pair| pair.0);
+            let destination = fed.map_or(binding.destination, |at| copies[at].1);
+            if destination != binding.destination && !ids.contains(&binding.source) {
+                let binding = Binding::clone(binding);
+                document.bind(Binding {
+                    destination,
+                    ..binding
+                });
             }
         }
         self.commit_copies(document, &copies)
     }
 
     pub(super) fn paste(&mut self, part: &Document) -> Result<(), String> {
-        let mut document = self.draft();
+        let mut document = self.copy();
         let copies = self.put(&mut document, part);
         self.commit_copies(document, &copies)
     }
@@ -201,7 +192,7 @@ impl Editor {
     /// Inserts a part in a clear place: below where it was, if that is in view.
     fn put(&self, document: &mut Document, part: &Document) -> Vec<(Id, Id)> {
         let bounds = part.bounds().unwrap_or_default();
-        let (projection, visible) = (self.scene.projection, self.view.visible());
+        let (projection, visible) = (self.canvas.scene.projection, self.canvas.view.visible());
         let near = match visible.contains(projection.to_canvas(bounds.centre())) {
             true => bounds.centre(),
             false => projection.to_drawing(visible.centre()),
@@ -219,36 +210,40 @@ impl Editor {
 
     /// The drawing with the selection moved by a step on the canvas.
     pub(super) fn moved(&self, step: Point) -> Document {
-        let step = self.scene.projection.to_drawing(step);
+        let step = self.canvas.scene.projection.to_drawing(step);
         let within = |along: f64| along.round().clamp(-limits::COORDINATE, limits::COORDINATE);
-        let mut document = self.draft();
+        let mut document = self.copy();
         for id in self.selected_with_members() {
-            let free = self.scene.node(id).is_some_and(|placed| !placed.pinned);
+            let free = self
+                .canvas
+                .scene
+                .node(id)
+                .is_some_and(|placed| !placed.pinned);
             if let Some(node) = document.node_mut(id).filter(|_| free) {
                 node.at = Point::new(within(node.at.x + step.x), within(node.at.y + step.y));
             }
         }
         document
     }
+}
 
-    /// What the selected wire means, for those wires that have no form of their own.
-    pub fn describe_wire(&self, ends: Ends) -> String {
-        let label = |id| self.document().node(id).map_or("", Node::label);
-        let (from, to) = (code(label(ends.from)), code(label(ends.to)));
-        match ends.kind {
-            EdgeKind::Publish => format!("{from} publishes to {to}."),
-            EdgeKind::Binding => format!("{from} is bound to {to}."),
-            EdgeKind::Consume => format!("{to} reads from {from}."),
-            EdgeKind::Implicit => format!("The default exchange reaches {to} by its name."),
-            EdgeKind::DeadLetter => format!("What dies in {from} is published again to {to}."),
-            EdgeKind::Alternate => format!("What matches no binding of {from} falls to {to}."),
-        }
+/// What a wire means, in a sentence.
+pub fn describe_wire(document: &Document, ends: Ends) -> String {
+    let label = |id| document.node(id).map_or("", Node::label);
+    let (from, to) = (code(label(ends.from)), code(label(ends.to)));
+    match ends.kind {
+        EdgeKind::Publish => format!("{from} publishes to {to}."),
+        EdgeKind::Binding => format!("{from} is bound to {to}."),
+        EdgeKind::Consume => format!("{to} reads from {from}."),
+        EdgeKind::Implicit => format!("The default exchange reaches {to} by its name."),
+        EdgeKind::DeadLetter => format!("What dies in {from} is published again to {to}."),
+        EdgeKind::Alternate => format!("What matches no binding of {from} falls to {to}."),
     }
+}
 
-    pub fn has_house(&self) -> bool {
-        self.document()
-            .nodes
-            .values()
-            .any(|n| n.kind == Kind::House)
+pub(super) fn toggle(ids: &mut Vec<Id>, id: Id) {
+    match ids.iter().position(|other| *other == id) {
+        Some(place) => _ = ids.remove(place),
+        None => ids.push(id),
     }
 }

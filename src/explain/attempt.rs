@@ -2,8 +2,8 @@
 
 use super::Why;
 use crate::broker::{
-    BindingId, Destination, ExchangeId, ExchangeType, HashSource, HeaderRule, Map, QueueId, Table,
-    Text, Value, Verdict,
+    BindingId, Budget, Destination, ExchangeId, ExchangeType, HashSource, HeaderRule, Map, QueueId,
+    Table, Text, Value,
 };
 use crate::document::json::show_value;
 use crate::document::{Draft, code, list};
@@ -11,7 +11,7 @@ use crate::pattern::{Keys, nearest_match};
 
 /// The bindings on the ways to a queue that are looked at for ideas.
 const BINDINGS: usize = 48;
-/// The hops that may be walked to prove one kind of idea.
+/// The budget for proving one kind of idea.
 const WORK: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,11 +49,9 @@ impl<'a> Why<'a> {
             size: None,
         };
         let bindings = self.routes.bindings_to(Destination::Queue(queue)).take(3);
-        let sources = bindings.map(|id| self.routes.binding_ends(id).0);
-        let mut starts = [self.verdict.start]
-            .into_iter()
-            .chain(sources)
-            .chain([ExchangeId::DEFAULT]);
+        let sources = bindings.map(|id| self.routes.source(id));
+        let sources = sources.chain([ExchangeId::DEFAULT]);
+        let mut starts = std::iter::once(self.routing.start).chain(sources);
         let draft = starts.find_map(|start| self.attempt_on(start, queue, &original))?;
         let label = changes(&original, &draft);
         Some(Attempt { draft, label })
@@ -92,16 +90,14 @@ impl<'a> Why<'a> {
         queue: QueueId,
         drafts: &mut dyn Iterator<Item = Draft>,
     ) -> Option<Draft> {
-        let (mut verdict, mut work) = (Verdict::default(), 0);
-        while work < WORK {
+        let budget = Budget::new(WORK);
+        loop {
             let draft = drafts.next()?;
-            let routed = self.routes.route_into(&draft.to_message(0), &mut verdict);
-            if routed.is_ok() && verdict.queues.contains(&queue) {
+            let routing = budget.route(self.routes, &draft.to_message(0))?;
+            if routing.is_ok_and(|routing| routing.queues.contains(&queue)) {
                 return Some(draft);
             }
-            work += verdict.hops.len() + 1;
         }
-        None
     }
 
     /// Walks back from the queue. `None` if nothing that a publisher chooses leads there from `start`.
@@ -118,14 +114,11 @@ impl<'a> Why<'a> {
         }
         let mut relying: Map<ExchangeId, Vec<ExchangeId>> = Map::default();
         for id in routes.exchanges() {
-            if let Some(alternate) = routes
-                .alternate(id)
-                .and_then(|name| routes.find_exchange(name))
-            {
+            if let Some(alternate) = routes.find_alternate(id) {
                 relying.entry(alternate).or_default().push(id);
             }
         }
-        let is_ahead = |id: &ExchangeId| match start == self.verdict.start {
+        let is_ahead = |id: &ExchangeId| match start == self.routing.start {
             true => self.exits.contains_key(id) || self.stops.contains_key(id),
             false => *id == start,
         };
@@ -135,20 +128,15 @@ impl<'a> Why<'a> {
         while let Some((place, needed)) = places.get(done).cloned() {
             let mut ways = Vec::new();
             for id in routes.bindings_to(place) {
-                let source = routes.binding_ends(id).0;
+                let source = routes.source(id);
                 if left > 0 && is_ahead(&source) {
                     left -= 1;
                     ways.push((source, self.learn(id, &needed, &mut ideas)?));
                 }
             }
             if let Destination::Exchange(id) = place {
-                for source in relying
-                    .get(&id)
-                    .into_iter()
-                    .flatten()
-                    .filter(|id| is_ahead(id))
-                    .take(left)
-                {
+                let sources = relying.get(&id).into_iter().flatten();
+                for source in sources.filter(|id| is_ahead(id)).take(left) {
                     left -= 1;
                     let to_miss = routes.bindings_from(*source).take(BINDINGS);
                     ideas
@@ -183,7 +171,7 @@ impl<'a> Why<'a> {
 
     /// Notes what one binding asks for, and returns the headers needed from its exchange on.
     fn learn(&self, id: BindingId, needed: &Table, ideas: &mut Ideas<'a>) -> Option<Table> {
-        let (binding, source) = (self.routes.binding(id), self.routes.binding_ends(id).0);
+        let (binding, source) = (self.routes.binding(id), self.routes.source(id));
         let (exchange, dialect) = (self.routes.exchange(source), self.routes.dialect());
         let mut needed = needed.clone();
         match exchange.kind {
@@ -199,22 +187,20 @@ impl<'a> Why<'a> {
             }
             ExchangeType::Headers => {
                 let rule = HeaderRule::new(&binding.arguments, &exchange.arguments, dialect);
-                for (name, wanted) in rule
-                    .conditions()
-                    .take(if rule.any { 1 } else { usize::MAX })
-                {
+                let conditions = rule.conditions();
+                for (name, wanted) in conditions.take(if rule.any { 1 } else { usize::MAX }) {
                     let present = needed.get(name).or(self.message.header(name));
                     needed.insert(name, wanted.or(present).cloned().unwrap_or("yes".into()));
                 }
                 if needed.is_empty()
-                    && dialect.bare_message_needs_bare_binding()
+                    && dialect.bare_message_needs_bare_binding
                     && !binding.arguments.is_empty()
                 {
                     needed.insert("any", "yes".into());
                 }
             }
             ExchangeType::ConsistentHash => {
-                let hash = self.routes.hash_verdict(source, self.message)?;
+                let hash = self.routes.hash_choice(source, self.message)?;
                 // The playground numbers messages itself, so the proof would not hold for the real one.
                 if hash.source == HashSource::Property("message_id".into()) {
                     return None;
@@ -258,24 +244,17 @@ fn changes(original: &Draft, draft: &Draft) -> String {
             changes.push(code(&format!("{name} = {}", show_value(value))));
         }
     }
-    if original
-        .headers
-        .iter()
-        .any(|(name, _)| draft.headers.get(name).is_none())
-    {
-        changes.push(
-            if draft.headers.is_empty() {
-                "no headers"
-            } else {
-                "no other headers"
-            }
-            .into(),
-        );
+    let mut names = original.headers.iter().map(|(name, _)| name);
+    if names.any(|name| draft.headers.get(name).is_none()) {
+        let other = if draft.headers.is_empty() {
+            ""
+        } else {
+            "other "
+        };
+        changes.push(format!("no {other}headers"));
     }
-    if let Some(id) = draft
-        .correlation_id
-        .as_ref()
-        .filter(|_| draft.correlation_id != original.correlation_id)
+    if let Some(id) = &draft.correlation_id
+        && draft.correlation_id != original.correlation_id
     {
         changes.push(code(&format!("correlation_id = {id}")));
     }

@@ -2,7 +2,7 @@
 
 use crate::broker::{Map, Text};
 use crate::document::{Document, Id, Node, code};
-use crate::sim::Ghost;
+use crate::topology::Ghost;
 
 #[derive(Default)]
 pub struct Ghosts {

@@ -1,6 +1,6 @@
 //! Where a consistent-hash exchange put a value, among its buckets.
 
-use crate::broker::{Destination, HashVerdict, Map, Routes, Text};
+use crate::broker::{Destination, HashChoice, Map, Routes, Text};
 use crate::document::{code, count, grouped};
 
 /// More destinations than this are drawn as the ones that matter, and the stretches between.
@@ -18,33 +18,33 @@ pub struct Share {
 }
 
 pub struct Buckets {
-    verdict: HashVerdict,
+    choice: HashChoice,
     total: u64,
     /// Each destination's first bucket, and how many it has in all.
     places: Map<Destination, (u64, u64)>,
 }
 
 impl Buckets {
-    pub fn new(verdict: HashVerdict) -> Self {
+    pub fn new(choice: HashChoice) -> Self {
         let (mut total, mut places) = (0u64, Map::<Destination, (u64, u64)>::default());
-        for (owner, weight) in &verdict.buckets {
+        for (owner, weight) in &choice.buckets {
             places.entry(*owner).or_insert((total, 0)).1 += weight;
             total = total.saturating_add(*weight);
         }
         Self {
-            verdict,
+            choice,
             total,
             places,
         }
     }
 
     pub fn chose(&self, destination: Destination) -> bool {
-        self.verdict.chosen == Some(destination)
+        self.choice.chosen == Some(destination)
     }
 
     /// How far along all the buckets the value fell, from 0 to 1. A ring has no such order.
     pub fn position(&self) -> Option<f64> {
-        Some((self.verdict.bucket? as f64 + 0.5) / self.total as f64)
+        Some((self.choice.bucket? as f64 + 0.5) / self.total as f64)
     }
 
     pub fn shares(&self, routes: &Routes, explained: Destination) -> Vec<Share> {
@@ -54,14 +54,14 @@ impl Buckets {
             chosen: owner.is_some_and(|owner| self.chose(owner)),
             own: owner == Some(explained),
         };
-        if self.verdict.buckets.len() <= DRAWN {
-            let buckets = self.verdict.buckets.iter();
+        if self.choice.buckets.len() <= DRAWN {
+            let buckets = self.choice.buckets.iter();
             return buckets
                 .map(|(owner, weight)| share(Some(*owner), *weight))
                 .collect();
         }
         let place = |owner: Option<Destination>| Some((*self.places.get(&owner?)?, owner));
-        let (own, chosen) = (place(Some(explained)), place(self.verdict.chosen));
+        let (own, chosen) = (place(Some(explained)), place(self.choice.chosen));
         let named = [own.min(chosen), own.max(chosen).filter(|_| own != chosen)];
         let (mut shares, mut passed) = (Vec::new(), 0);
         for ((first, weight), owner) in named.into_iter().flatten() {
@@ -77,11 +77,11 @@ impl Buckets {
     }
 
     pub fn sentence(&self, routes: &Routes, explained: Destination) -> String {
-        let (name, value) = (code(routes.name(explained)), &self.verdict.value);
-        let Some(chosen) = self.verdict.chosen else {
+        let (name, value) = (code(routes.name(explained)), &self.choice.value);
+        let Some(chosen) = self.choice.chosen else {
             return "The exchange has no buckets, so it routes nothing.".into();
         };
-        let (place, unit) = match self.verdict.bucket {
+        let (place, unit) = match self.choice.bucket {
             Some(bucket) => (
                 format!("bucket {} of {}", grouped(bucket + 1), grouped(self.total)),
                 "bucket",
@@ -90,7 +90,7 @@ impl Buckets {
         };
         let owner = code(routes.name(chosen));
         let share = match self.places.get(&explained).map_or(0, |place| place.1) {
-            0 if self.verdict.bucket.is_none() => format!("{name} has a weight of 0."),
+            0 if self.choice.bucket.is_none() => format!("{name} has a weight of 0."),
             0 => format!(
                 "{name} has no buckets: its weight is 0, or they went when another of its bindings was removed."
             ),

@@ -64,21 +64,21 @@ pub fn compare(
             standing,
         });
     }
-    if dialect.bare_message_needs_bare_binding() && message.headers.is_empty() {
+    if dialect.bare_message_needs_bare_binding && message.headers.is_empty() {
         let broker = dialect.label();
         let text = format!(
             "The message has no headers. In {broker}, that matches only a binding with no arguments at all."
         );
         return (pairs, arguments.is_empty(), text);
     }
-    let (matched, mut text) = verdict(&pairs, rule.any, mode(arguments, rule));
+    let (matched, mut text) = routing(&pairs, rule.any, mode(arguments, rule));
     if let Some(ignored) = pairs.iter().find(|pair| pair.standing == Standing::Ignored) {
         text += &format!(
             " {} is ignored, because its name starts with `x-`.",
             code(&ignored.name)
         );
         let with_x = if rule.any { "any-with-x" } else { "all-with-x" };
-        if dialect.match_modes().contains(&with_x) {
+        if dialect.match_modes.contains(&with_x) {
             text += &format!(" With `{with_x}` it would count.");
         }
     }
@@ -93,7 +93,7 @@ fn mode(arguments: &Table, rule: HeaderRule) -> String {
     }
 }
 
-fn verdict(pairs: &[Pair], any: bool, mode: String) -> (bool, String) {
+fn routing(pairs: &[Pair], any: bool, mode: String) -> (bool, String) {
     let (mut held, mut failed) = (Vec::new(), Vec::new());
     for pair in pairs {
         let name = code(&pair.name);

@@ -1,8 +1,9 @@
 //! Words for why a message went where it went. `docs/explanations.md` lists the kinds of reason.
 //!
-//! A routing is kept as a verdict and the topology of its moment. Words are made only on demand.
+//! A routing is kept with the topology of its moment. Words are made only on demand.
 
 mod attempt;
+mod binding;
 mod direct;
 mod ghosts;
 mod hash;
@@ -10,6 +11,7 @@ mod headers;
 mod nearness;
 mod notes;
 mod overlaps;
+mod policies;
 mod reason;
 mod step;
 mod story;
@@ -21,11 +23,13 @@ mod typing;
 mod why;
 
 pub use attempt::Attempt;
+pub use binding::{binding_use, header_use};
 pub use direct::common_start;
 pub use ghosts::Ghosts;
 pub use hash::Share;
 pub use headers::{Pair, Standing as PairStanding};
 pub use overlaps::{Overlap, overlaps};
+pub use policies::{PolicyReach, policy_reach, set_by_policy, winning_policy};
 pub use reason::Reason;
 pub use step::{Evidence, Step};
 pub use story::{Tone, cause_of_death, describe, is_found, remedy, tone, underway};
@@ -34,7 +38,8 @@ pub use typing::{preview, saved_keys, suggest_keys};
 pub use why::{Group, Standing, Why, why};
 
 use crate::broker::{ExchangeType, QueueId, Routes, Text};
-use crate::document::{code, grouped, list};
+pub use crate::document::exchange_name;
+use crate::document::{grouped, list};
 use crate::order::Order;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,14 +63,6 @@ pub fn reasons(why: &Why) -> Vec<QueueReason> {
             queue: reason.queue,
         })
         .collect()
-}
-
-/// An exchange's name within a sentence.
-pub fn exchange_name(name: &str) -> String {
-    match name {
-        "" => "the default exchange".into(),
-        _ => code(name),
-    }
 }
 
 /// An exchange's type within a sentence.

@@ -19,8 +19,8 @@ impl Why<'_> {
                 list(&keys)
             ));
         }
-        notes.extend(self.dead_end(self.verdict.start));
-        for hop in &self.verdict.hops {
+        notes.extend(self.dead_end(self.routing.start));
+        for hop in &self.routing.hops {
             match hop.to {
                 Destination::Exchange(_) if notes.len() == MOST => break,
                 Destination::Exchange(to) if hop.first => notes.extend(self.dead_end(to)),
@@ -28,7 +28,7 @@ impl Why<'_> {
                 Destination::Queue(_) => {}
             }
         }
-        if self.verdict.queues.is_empty() {
+        if self.routing.queues.is_empty() {
             notes.push(self.fate().into());
         }
         notes
@@ -49,7 +49,7 @@ impl Why<'_> {
         let (exchange, exits) = (self.routes.exchange(id), self.exits[&id]);
         let (name, alternate) = (code(&exchange.name), self.routes.alternate(id));
         if let Some(to) = exits.matched {
-            let is_lost = self.verdict.queues.is_empty() && self.verdict.cut.is_empty();
+            let is_lost = self.routing.queues.is_empty() && self.routing.cut.is_empty();
             let unused = alternate.filter(|name| {
                 is_lost && !exits.fell_back && self.routes.find_exchange(name).is_some()
             })?;
@@ -82,10 +82,10 @@ impl Why<'_> {
         note.extend(ghost.map(|ghost| format!(" {ghost}")));
         let arrival = self.arrivals.get(&Destination::Exchange(id));
         let is_alternate =
-            arrival.is_some_and(|hops| self.verdict.hops[hops[0]].via == Via::Alternate);
+            arrival.is_some_and(|hops| self.routing.hops[hops[0]].via == Via::Alternate);
         match alternate {
             // The reasons of the queues that it reached tell this.
-            Some(_) if exits.fell_back && !self.verdict.queues.is_empty() => return None,
+            Some(_) if exits.fell_back && !self.routing.queues.is_empty() => return None,
             Some(alternate) if exits.fell_back => {
                 note += &format!(
                     " It passed the message to its alternate exchange, {}.",
@@ -113,10 +113,8 @@ impl Why<'_> {
     }
 
     fn second_visit(&self, hop: &Hop) -> String {
-        let (from, to) = (
-            code(&self.routes.exchange(hop.from).name),
-            exchange_name(self.routes.name(hop.to)),
-        );
+        let from = code(&self.routes.exchange(hop.from).name);
+        let to = exchange_name(self.routes.name(hop.to));
         format!(
             "{from} leads on to {to}, which had the message already. Each exchange routes a message once, so a cycle ends here and makes no second copy."
         )

@@ -41,11 +41,8 @@ pub fn overlaps(routes: &Routes, exchange: ExchangeId, known: &[&str], most: usi
     };
     let mut found: Vec<(usize, usize)> = Vec::new();
     let mut searched = keys.search(&patterns, &mut |class| {
-        let mut sharing: Vec<usize> = class
-            .patterns
-            .iter()
-            .map(|pattern| owners[*pattern])
-            .collect();
+        let patterns = class.patterns.iter();
+        let mut sharing: Vec<usize> = patterns.map(|pattern| owners[*pattern]).collect();
         sharing.order();
         sharing.dedup();
         for (at, second) in sharing.iter().enumerate() {

@@ -77,7 +77,7 @@ impl<'a> Why<'a> {
     fn tell_arrival(&self, queue: QueueId, reason: &mut Reason<'a>) {
         let told = |hop: &Hop| self.step(hop.from, hop.via, hop.to);
         let mut at = Destination::Queue(queue);
-        while at != Destination::Exchange(self.verdict.start) {
+        while at != Destination::Exchange(self.routing.start) {
             if reason.steps.len() == HOPS {
                 reason.opening = format!(
                     "The message came to {} through a longer chain.",
@@ -85,7 +85,7 @@ impl<'a> Why<'a> {
                 );
                 break;
             }
-            let hop = &self.verdict.hops[self.arrivals[&at][0]];
+            let hop = &self.routing.hops[self.arrivals[&at][0]];
             reason.steps.insert(0, told(hop));
             at = Destination::Exchange(hop.from);
         }
@@ -93,7 +93,7 @@ impl<'a> Why<'a> {
         let shown = again.iter().take(BINDINGS);
         reason
             .steps
-            .extend(shown.map(|place| told(&self.verdict.hops[*place])));
+            .extend(shown.map(|place| told(&self.routing.hops[*place])));
         if !again.is_empty() {
             let matches = count(again.len() as u64 + 1, "binding");
             reason.closing =
@@ -106,7 +106,7 @@ impl<'a> Why<'a> {
         let mut tried: Vec<_> = self.tried_bindings(queue).collect();
         tried.order_by_score(|id| self.distance(*id) as f64);
         for id in tried.iter().take(BINDINGS) {
-            let from = self.routes.binding_ends(*id).0;
+            let from = self.routes.source(*id);
             reason.steps.push(self.step(from, Via::Binding(*id), to));
         }
         if self.went_by_name() {
@@ -127,7 +127,7 @@ impl<'a> Why<'a> {
         let name = code(&reason.queue);
         let sources = || {
             let bindings = self.routes.bindings_to(Destination::Queue(queue));
-            bindings.map(|id| self.routes.binding_ends(id).0)
+            bindings.map(|id| self.routes.source(id))
         };
         let named = |id: ExchangeId| code(&self.routes.exchange(id).name);
         let stopped = sources().find_map(|source| Some((source, *self.stops.get(&source)?)));
@@ -153,7 +153,7 @@ impl<'a> Why<'a> {
             format!(
                 "{name} is bound to {}{others}, and nothing leads there from {}.",
                 named(source),
-                named(self.verdict.start)
+                named(self.routing.start)
             )
         } else {
             format!(

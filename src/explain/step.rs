@@ -31,7 +31,7 @@ pub struct Step<'a> {
     pub kind: ExchangeType,
     pub via: Via,
     pub to: Text,
-    /// For a binding, worked out afresh and not read from the verdict.
+    /// For a binding, worked out afresh and not read from the routing.
     pub matched: bool,
     pub evidence: Evidence<'a>,
     pub text: String,
@@ -86,11 +86,8 @@ impl<'a> Why<'a> {
                     wanted,
                     label: "binding",
                 };
-                (
-                    matched,
-                    evidence,
-                    direct::sentence(wanted, key, dialect) + &aside,
-                )
+                let text = direct::sentence(wanted, key, dialect) + &aside;
+                (matched, evidence, text)
             }
             ExchangeType::Topic => {
                 let (matched, key, aside) = self.best_key(&|key| matches(wanted, key, dialect));
@@ -118,11 +115,8 @@ impl<'a> Why<'a> {
                     shares: buckets.shares(self.routes, to),
                     position: buckets.position(),
                 };
-                (
-                    buckets.chose(to),
-                    evidence,
-                    buckets.sentence(self.routes, to),
-                )
+                let text = buckets.sentence(self.routes, to);
+                (buckets.chose(to), evidence, text)
             }
         };
         if matches!(exchange.kind, ExchangeType::Fanout | ExchangeType::Headers)
@@ -149,25 +143,16 @@ impl<'a> Why<'a> {
         let text = format!(
             "Every queue is bound to the default exchange under its own name, {outcome}{aside}"
         );
-        (
-            matched,
-            Evidence::Equality {
-                key,
-                wanted: queue,
-                label: "name",
-            },
-            text,
-        )
+        let (wanted, label) = (queue, "name");
+        (matched, Evidence::Equality { key, wanted, label }, text)
     }
 
     fn by_alternate(&self, from: ExchangeId, to: Destination) -> Finding<'a> {
-        let (name, alternate) = (
-            code(&self.routes.exchange(from).name),
-            exchange_name(self.routes.name(to)),
-        );
+        let name = code(&self.routes.exchange(from).name);
+        let alternate = exchange_name(self.routes.name(to));
         let exits = self.exits.get(&from).copied().unwrap_or_default();
         let dialect = self.routes.dialect();
-        let text = match (exits.fell_back, dialect.alternate_when_no_queue()) {
+        let text = match (exits.fell_back, dialect.alternate_when_no_queue) {
             (true, false) => format!(
                 "No binding of {name} matched, so the message went to its alternate exchange, {alternate}, with the same key."
             ),

@@ -2,7 +2,7 @@
 
 use crate::broker::{DeathReason, Message, Text};
 use crate::document::{Device, code, count};
-use crate::sim::{Entry, Happening, Leg, Loss, Routed, Sim};
+use crate::sim::{Entry, Leg, LogEvent, Loss, Routed, Sim};
 
 use super::{exchange_name, queue_names};
 
@@ -13,51 +13,51 @@ pub fn describe(entry: &Entry) -> String {
         None => nameless.into(),
     };
     match &entry.what {
-        Happening::Published { producer, message, .. } => format!(
+        LogEvent::Published { producer, message, .. } => format!(
             "{} published {} to {}.",
             producer_or(producer, "You"),
             code(&message.routing_key),
             exchange_name(&message.exchange)
         ),
-        Happening::Refused { exchange, refusal } => format!(
+        LogEvent::Refused { exchange, refusal } => format!(
             "The broker refused the publish to {} ({}). {}",
             exchange_name(exchange),
             refusal.code,
             refusal.reason
         ),
-        Happening::Routed(routed) => routing(routed),
-        Happening::Returned { exchange, producer } => format!(
+        LogEvent::Routed(routed) => routing(routed),
+        LogEvent::Returned { exchange, producer } => format!(
             "It was mandatory and reached no queue, so {} returned it to {}.",
             exchange_name(exchange),
             producer_or(producer, "you")
         ),
-        Happening::Nacked { producer } => format!(
+        LogEvent::Nacked { producer } => format!(
             "The broker told {} with a nack that a full queue refused it.",
             producer_or(producer, "you")
         ),
-        Happening::Enqueued { queue } => format!("A copy arrived in {}.", code(queue)),
-        Happening::Delivered { queue, consumer, redelivered } => {
+        LogEvent::Enqueued { queue } => format!("A copy arrived in {}.", code(queue)),
+        LogEvent::Delivered { queue, consumer, redelivered } => {
             let again = if *redelivered { " again, marked redelivered" } else { "" };
             format!("{} delivered it to {}{again}.", code(queue), code(consumer))
         }
-        Happening::Handled { consumer } => format!("{} finished working on it.", code(consumer)),
-        Happening::Acked { queue, consumer } => {
+        LogEvent::Handled { consumer } => format!("{} finished working on it.", code(consumer)),
+        LogEvent::Acked { queue, consumer } => {
             format!("{} acked it, so {} let it go.", code(consumer), code(queue))
         }
-        Happening::Rejected { queue, consumer, requeue } => {
+        LogEvent::Rejected { queue, consumer, requeue } => {
             let outcome = if *requeue { "with requeue, so it goes back to" } else { "without requeue, so it dies in" };
             format!("{} nacked it {outcome} {}.", code(consumer), code(queue))
         }
-        Happening::Requeued { queue } => format!("It is back in {}, marked redelivered.", code(queue)),
-        Happening::DeadLettered { queue, message } => format!(
+        LogEvent::Requeued { queue } => format!("It is back in {}, marked redelivered.", code(queue)),
+        LogEvent::DeadLettered { queue, message } => format!(
             "{} dead-lettered it to {} with the key {}{}.",
             code(queue),
             exchange_name(&message.exchange),
             code(&message.routing_key),
             cause_of_death(message)
         ),
-        Happening::Lost { place, loss } => format!("Lost at {}. {}", exchange_name(place), loss.reason()),
-        Happening::Switched { consumer, room, device, on } => {
+        LogEvent::Lost { place, loss } => format!("Lost at {}. {}", exchange_name(place), loss.reason()),
+        LogEvent::Switched { consumer, room, device, on } => {
             let verb = match (device, on) {
                 (Device::Door, true) => "opened",
                 (Device::Door, false) => "closed",
@@ -66,13 +66,13 @@ pub fn describe(entry: &Entry) -> String {
             };
             format!("{} {verb} the {} in {}.", code(consumer), device.name(), code(room))
         }
-        Happening::Purged { queue, messages } => {
+        LogEvent::Purged { queue, messages } => {
             format!("{} was purged of {}.", code(queue), count(*messages, "message"))
         }
-        Happening::Gone { noun, name, reason } => format!("The {noun} {} is gone. {reason}", code(name)),
-        Happening::Changed { noun, name, did } => format!("The {noun} {} {did}.", code(name)),
-        Happening::Restarted => "The broker restarted.".into(),
-        Happening::Thinned => "Traffic is heavy: for the rest of this second, routine steps are counted but not logged.".into(),
+        LogEvent::Gone { noun, name, reason } => format!("The {noun} {} is gone. {reason}", code(name)),
+        LogEvent::Changed { noun, name, did } => format!("The {noun} {} {did}.", code(name)),
+        LogEvent::Restarted => "The broker restarted.".into(),
+        LogEvent::Thinned => "Traffic is heavy: for the rest of this second, routine steps are counted but not logged.".into(),
     }
 }
 
@@ -86,10 +86,10 @@ fn routing(routed: &Routed) -> String {
     } else {
         "the dead letter"
     };
-    match &routed.verdict.queues[..] {
-        [] if !routed.verdict.cut.is_empty() => format!(
+    match &routed.routing.queues[..] {
+        [] if !routed.routing.cut.is_empty() => format!(
             "{exchange} could only send {what} back to {}.",
-            queue_names(&routed.routes, &routed.verdict.cut, code)
+            queue_names(&routed.routes, &routed.routing.cut, code)
         ),
         [] => format!("{exchange} found no queue for {what}."),
         queues => format!(
@@ -106,7 +106,7 @@ pub fn underway(sim: &Sim, serial: u64) -> Option<&'static str> {
         .find(|flight| flight.message.serial == serial)?;
     Some(match &flight.leg {
         Leg::Publish { .. } => "On its way to the exchange.",
-        Leg::Route(routed) => match routed.verdict.queues.len() {
+        Leg::Route(routed) => match routed.routing.queues.len() {
             0 => return None,
             1 => "On its way to the queue.",
             _ => "On its way to the queues.",
@@ -192,9 +192,9 @@ pub enum Tone {
 
 /// What the log files an entry under.
 pub fn tone(entry: &Entry) -> Tone {
-    use Happening::*;
+    use LogEvent::*;
     match &entry.what {
-        Routed(routed) if routed.verdict.queues.is_empty() => Tone::Trouble,
+        Routed(routed) if routed.routing.queues.is_empty() => Tone::Trouble,
         Published { .. } | Routed(_) | Enqueued { .. } => Tone::Routing,
         Delivered { .. } | Handled { .. } | Acked { .. } | Switched { .. } => Tone::Delivery,
         Refused { .. }

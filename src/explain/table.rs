@@ -43,26 +43,19 @@ pub fn routing_table(
     let mut exchanges: Vec<&str> = Vec::new();
     let mut routings = Vec::new();
     for message in messages {
-        let verdict = routes.route(message);
-        let now: Set<QueueId> = verdict
-            .iter()
-            .flat_map(|verdict| &verdict.queues)
-            .copied()
-            .collect();
-        let before = earlier.map(|earlier| reached_before(routes, earlier, message));
-        let differing: Set<QueueId> = before
-            .iter()
-            .flat_map(|before| before.symmetric_difference(&now))
-            .copied()
-            .collect();
+        let routing = routes.route(message);
+        let now: Set<QueueId> = routing.iter().flat_map(|it| &it.queues).copied().collect();
+        let differing: Set<QueueId> = earlier.map_or_else(Set::default, |earlier| {
+            &reached_before(routes, earlier, message) ^ &now
+        });
         table.changes += differing.len();
         changed.extend(differing.iter().copied());
         reached.extend(now.iter().copied());
-        if let Ok(verdict) = &verdict
+        if let Ok(routing) = &routing
             && !exchanges.contains(&&*message.exchange)
         {
             exchanges.push(&message.exchange);
-            let why = why(routes, message, verdict);
+            let why = why(routes, message, routing);
             let is_related = |queue: &QueueId| {
                 !matches!(
                     why.standing(*queue),
@@ -71,7 +64,7 @@ pub fn routing_table(
             };
             related.extend(routes.queues().filter(is_related));
         }
-        let outcome = verdict.map(|_| now.len()).map_err(|refusal| refusal.reason);
+        let outcome = routing.map(|_| now.len()).map_err(String::from);
         routings.push((now, differing, outcome));
     }
 
@@ -102,12 +95,7 @@ pub fn routing_table(
 
 /// Today's queues with the names of those that the message reached then.
 fn reached_before(routes: &Routes, earlier: &Routes, message: &Message) -> Set<QueueId> {
-    let queues = earlier
-        .route(message)
-        .map(|verdict| verdict.queues)
-        .unwrap_or_default();
-    queues
-        .into_iter()
-        .filter_map(|id| routes.find_queue(&earlier.queue(id).name))
-        .collect()
+    let routing = earlier.route(message).unwrap_or_default();
+    let today = |id: &QueueId| routes.find_queue(&earlier.queue(*id).name);
+    routing.queues.iter().filter_map(today).collect()
 }

@@ -16,7 +16,8 @@ pub fn sentence(pattern: &str, key: &str, pieces: &[Piece], dialect: Dialect) ->
         Some(at) => format!("{} does not match: {}.", code(pattern), fault(pieces, at)),
     };
     let matched = pieces.iter().all(|piece| piece.fit.is_match());
-    if dialect != Dialect::RabbitMq && matched != matches(pattern, key, Dialect::RabbitMq) {
+    let splits_otherwise = dialect.empty_key_is_a_word || dialect.ignores_final_dot;
+    if splits_otherwise && matched != matches(pattern, key, Dialect::RabbitMq) {
         text += match key {
             "" => " Unlike RabbitMQ, LavinMQ reads the empty key as one empty word.",
             _ => " Unlike RabbitMQ, LavinMQ ignores a dot at the end of a key.",

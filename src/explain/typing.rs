@@ -2,13 +2,13 @@
 
 use super::queue_names;
 use super::why::links_from;
-use crate::broker::{Destination, ExchangeId, ExchangeType, Routes, Set, Verdict, Via};
+use crate::broker::{Destination, ExchangeId, ExchangeType, Routes, Routing, Set, Via};
 use crate::document::Document;
 use crate::pattern::{Keys, is_wildcard};
 
 /// `would reach garage`, in plain text.
-pub fn preview(routes: &Routes, verdict: &Verdict) -> String {
-    match &verdict.queues[..] {
+pub fn preview(routes: &Routes, routing: &Routing) -> String {
+    match &routing.queues[..] {
         [] => "would reach no queue".into(),
         queues => format!(
             "would reach {}",
@@ -20,14 +20,11 @@ pub fn preview(routes: &Routes, verdict: &Verdict) -> String {
 /// The different keys of the producers' messages to an exchange. If none goes straight there,
 /// it is further down a chain, and all of them count.
 pub fn saved_keys<'a>(document: &'a Document, exchange: &str) -> Vec<&'a str> {
-    let drafts = || {
-        document
-            .producers()
-            .flat_map(|(_, _, producer)| &producer.messages)
-    };
-    let is_sent_to = drafts().any(|draft| &*draft.exchange == exchange);
+    let is_sent_to = document.drafts().any(|draft| &*draft.exchange == exchange);
     let mut seen: Set<&str> = Set::default();
-    let sent = drafts().filter(|draft| !is_sent_to || &*draft.exchange == exchange);
+    let sent = document
+        .drafts()
+        .filter(|draft| !is_sent_to || &*draft.exchange == exchange);
     sent.map(|draft| &*draft.routing_key)
         .filter(|key| seen.insert(key))
         .collect()
@@ -115,10 +112,8 @@ fn completed(pattern: &str, typed: &str, keys: Keys) -> Option<String> {
     let mut rest: Vec<&str> = pattern.split('.').skip(place).collect();
     if is_wildcard(next) && !partial.is_empty() {
         let column = done.matches('.').count();
-        let mut known = keys
-            .like
-            .iter()
-            .filter_map(|key| key.split('.').nth(column));
+        let like = keys.like.iter();
+        let mut known = like.filter_map(|key| key.split('.').nth(column));
         rest[0] = known
             .find(|word| word.starts_with(partial))
             .unwrap_or(partial);

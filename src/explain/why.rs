@@ -3,8 +3,8 @@
 use super::hash::Buckets;
 use super::{Ghosts, nearness};
 use crate::broker::{
-    BindingId, Destination, ExchangeId, ExchangeType, Hop, Map, Message, QueueId, Routes, Set,
-    Verdict, Via, routing_keys,
+    BindingId, Destination, ExchangeId, ExchangeType, Hop, Map, Message, QueueId, Routes, Routing,
+    Set, Via, routing_keys,
 };
 use crate::document::{count, grouped, name_search};
 use crate::order::Order;
@@ -68,10 +68,10 @@ pub(super) struct Exits {
 pub struct Why<'a> {
     pub(super) routes: &'a Routes,
     pub(super) message: &'a Message,
-    pub(super) verdict: &'a Verdict,
+    pub(super) routing: &'a Routing,
     /// The routing key first.
     pub(super) keys: Vec<&'a str>,
-    /// The hops into each destination, by their place in the verdict.
+    /// The hops into each destination, by their place in the routing.
     pub(super) arrivals: Map<Destination, Vec<usize>>,
     /// For each exchange that had the message.
     pub(super) exits: Map<ExchangeId, Exits>,
@@ -84,12 +84,12 @@ pub struct Why<'a> {
 }
 
 /// Takes time in proportion to the bindings that lead on from the message's exchange.
-pub fn why<'a>(routes: &'a Routes, message: &'a Message, verdict: &'a Verdict) -> Why<'a> {
+pub fn why<'a>(routes: &'a Routes, message: &'a Message, routing: &'a Routing) -> Why<'a> {
     let mut arrivals: Map<Destination, Vec<usize>> = Map::default();
     let mut exits: Map<ExchangeId, Exits> = Map::default();
-    let mut pending = vec![verdict.start];
-    exits.entry(verdict.start).or_default();
-    for (place, hop) in verdict.hops.iter().enumerate() {
+    let mut pending = vec![routing.start];
+    exits.entry(routing.start).or_default();
+    for (place, hop) in routing.hops.iter().enumerate() {
         arrivals.entry(hop.to).or_default().push(place);
         let left = exits.entry(hop.from).or_default();
         match hop.via {
@@ -101,7 +101,7 @@ pub fn why<'a>(routes: &'a Routes, message: &'a Message, verdict: &'a Verdict) -
             pending.push(to);
         }
     }
-    let hashed = |id: &ExchangeId| Some((*id, Buckets::new(routes.hash_verdict(*id, message)?)));
+    let hashed = |id: &ExchangeId| Some((*id, Buckets::new(routes.hash_choice(*id, message)?)));
     let buckets = pending.iter().filter_map(hashed).collect();
 
     let mut stops: Map<ExchangeId, Hop> = Map::default();
@@ -121,13 +121,13 @@ pub fn why<'a>(routes: &'a Routes, message: &'a Message, verdict: &'a Verdict) -
     Why {
         routes,
         message,
-        verdict,
+        routing,
         keys: routing_keys(message).collect(),
         arrivals,
         exits,
         stops,
         buckets,
-        cut: verdict.cut.iter().copied().collect(),
+        cut: routing.cut.iter().copied().collect(),
         ghosts: Ghosts::default(),
     }
 }
@@ -137,9 +137,7 @@ pub(super) fn links_from(routes: &Routes, from: ExchangeId) -> impl Iterator<Ite
     let bound = routes
         .bindings_from(from)
         .map(|id| (Via::Binding(id), routes.binding_ends(id).1));
-    let alternate = routes
-        .alternate(from)
-        .and_then(|name| routes.find_exchange(name));
+    let alternate = routes.find_alternate(from);
     let alternate = alternate.map(|id| (Via::Alternate, Destination::Exchange(id)));
     bound.chain(alternate).map(move |(via, to)| Hop {
         from,
@@ -152,10 +150,8 @@ pub(super) fn links_from(routes: &Routes, from: ExchangeId) -> impl Iterator<Ite
 impl Why<'_> {
     /// `Routed to 1 of 2 queues.`
     pub fn summary(&self) -> String {
-        let (reached, all) = (
-            self.verdict.queues.len() as u64,
-            (self.routes.queues().count() + self.ghosts.queues.len()) as u64,
-        );
+        let reached = self.routing.queues.len() as u64;
+        let all = (self.routes.queues().count() + self.ghosts.queues.len()) as u64;
         match (reached, all) {
             (0, _) => "Reached no queue.".into(),
             (1, 1) => "Routed to the only queue.".into(),
@@ -167,9 +163,9 @@ impl Why<'_> {
 
     /// Whether the default exchange looked the key up among the queues' names.
     pub(super) fn went_by_name(&self) -> bool {
-        self.verdict.start == ExchangeId::DEFAULT
+        self.routing.start == ExchangeId::DEFAULT
             || (self.exits.contains_key(&ExchangeId::DEFAULT)
-                && self.routes.dialect().default_routes_as_alternate())
+                && self.routes.dialect().default_routes_as_alternate)
     }
 
     pub fn standing(&self, queue: QueueId) -> Standing {
@@ -183,7 +179,7 @@ impl Why<'_> {
         }
         let mut standing = Standing::Unbound;
         for binding in self.routes.bindings_to(to) {
-            let source = self.routes.binding_ends(binding).0;
+            let source = self.routes.source(binding);
             if self.exits.contains_key(&source) {
                 return Standing::Missed;
             } else if self.stops.contains_key(&source) {
@@ -220,18 +216,19 @@ impl Why<'_> {
     /// The queue's bindings to exchanges that had the message.
     pub(super) fn tried_bindings(&self, queue: QueueId) -> impl Iterator<Item = BindingId> {
         let bindings = self.routes.bindings_to(Destination::Queue(queue));
-        bindings.filter(|id| self.exits.contains_key(&self.routes.binding_ends(*id).0))
+        bindings.filter(|id| self.exits.contains_key(&self.routes.source(*id)))
     }
 
     fn queue_distance(&self, queue: QueueId) -> usize {
         let by_name = || nearness::of_text(self.keys[0], &self.routes.queue(queue).name);
         let bindings = self.tried_bindings(queue).map(|id| self.distance(id));
-        (bindings.chain(self.went_by_name().then(by_name)).min()).unwrap_or(usize::MAX)
+        let distances = bindings.chain(self.went_by_name().then(by_name));
+        distances.min().unwrap_or(usize::MAX)
     }
 
     pub(super) fn distance(&self, binding: BindingId) -> usize {
         let wanted = &self.routes.binding(binding).routing_key;
-        let source = self.routes.exchange(self.routes.binding_ends(binding).0);
+        let source = self.routes.exchange(self.routes.source(binding));
         match source.kind == ExchangeType::Topic && has_wildcard(wanted) {
             true => nearness::of_pattern(self.keys[0], wanted),
             false => nearness::of_text(self.keys[0], wanted),

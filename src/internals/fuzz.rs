@@ -17,10 +17,8 @@ use crate::{analysis, explain, interop};
 /// spoils one step and not the case.
 pub fn steps(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let steps: Vec<_> = text
-        .lines()
-        .filter_map(|line| parse_json(line).ok())
-        .collect();
+    let lines = text.lines();
+    let steps: Vec<_> = lines.filter_map(|line| parse_json(line).ok()).collect();
     for dialect in ["rabbitmq", "lavinmq"] {
         let mut broker = Broker::with_dialect(dialect).expect("a known dialect");
         for step in &steps {
@@ -112,7 +110,7 @@ fn put_to_use(document: Document) {
         explain::reasons(&explain::why(
             &routed.routes,
             &routed.message,
-            &routed.verdict,
+            &routed.routing,
         ));
     }
     sim.log()

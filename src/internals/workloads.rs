@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::broker::{
     BindingSpec, Broker, ConsumerSpec, Dialect, Event, ExchangeSpec, ExchangeType, Fate, Message,
-    QueueSpec, Table, Value, Verdict,
+    QueueSpec, Routing, Settle, Table, Value,
 };
 use crate::document::saved;
 use crate::sim::{Input, Sim};
@@ -30,15 +30,13 @@ impl Workload {
         let messages: Vec<_> = (1..=10)
             .map(|tenth| message(kind, tenth * bindings / 10))
             .collect();
-        let mut verdict = Verdict::default();
+        let mut routing = Routing::default();
         Self(Box::new(move |turns| {
             let mut reached = 0;
             for message in messages.iter().cycle().take(turns as usize) {
-                broker
-                    .routes()
-                    .route_into(message, &mut verdict)
-                    .expect(VALID);
-                reached += verdict.queues.len() as u64;
+                let routes = broker.routes();
+                routes.route_into(message, &mut routing).expect(VALID);
+                reached += routing.queues.len() as u64;
             }
             reached
         }))
@@ -61,16 +59,14 @@ impl Workload {
         let drafts: Vec<_> = (1..=10)
             .map(|number| message(ExchangeType::Direct, number))
             .collect();
-        let (mut verdict, mut events) = (Verdict::default(), Vec::new());
+        let (mut routing, mut events) = (Routing::default(), Vec::new());
         Self(Box::new(move |turns| {
             let mut acked = 0;
             for draft in drafts.iter().cycle().take(turns as usize) {
                 let message = Rc::new(draft.clone());
-                broker
-                    .routes()
-                    .route_into(&message, &mut verdict)
-                    .expect(VALID);
-                broker.enqueue(&message, &verdict.queues);
+                let routes = broker.routes();
+                routes.route_into(&message, &mut routing).expect(VALID);
+                broker.enqueue(&message, &routing);
                 // Once for the delivery, and once for its ack.
                 for _ in 0..2 {
                     broker.drain_events(&mut events);
@@ -81,11 +77,11 @@ impl Workload {
                                 ..
                             } => {
                                 broker
-                                    .ack(it.consumer, it.delivery_tag, false)
+                                    .settle(it.consumer, it.delivery_tag, false, Settle::Ack)
                                     .expect(VALID);
                             }
                             Event::Copy {
-                                fate: Fate::Acked { .. },
+                                fate: Fate::Acked(_),
                                 ..
                             } => acked += 1,
                             _ => {}

@@ -4,10 +4,10 @@ mod export;
 mod import;
 mod layout;
 #[cfg(test)]
-mod samples;
+pub mod samples;
 
 pub use export::{Format, to_definitions};
-pub use import::{Imported, Report, Topic, import};
+pub use import::{Imported, Report, Section, import};
 pub use layout::tidy;
 
 use crate::document::{Document, Id};

@@ -1,5 +1,8 @@
-//! The public types and the page, bound for JavaScript.
+//! The public types, the page and the tools, bound for JavaScript.
 
-pub mod broker;
+mod broker;
+#[cfg(feature = "page")]
 mod page;
-pub mod topology;
+#[cfg(feature = "tools")]
+mod tools;
+mod topology;

@@ -48,7 +48,7 @@ fn open(handle: &Handle, text: JsValue) -> Result<JsValue, JsError> {
 fn drawn(handle: &Handle, _: JsValue) -> Result<JsValue, JsError> {
     let editor = handle.editor();
     let drawn = Document {
-        exercise: editor.shared_document().exercise.clone(),
+        exercise: handle.shared_document().exercise.clone(),
         ..Document::clone(editor.document())
     };
     Ok(Topology::from_document(drawn.into()).into())
@@ -65,7 +65,7 @@ fn publish(handle: &Handle, message: JsValue) -> Result<JsValue, JsError> {
 fn queues(handle: &Handle, _: JsValue) -> Result<JsValue, JsError> {
     let editor = handle.editor();
     let queues = editor.document().queues().map(|(id, node, _)| {
-        let view = editor.sim.queue(id).unwrap_or_default();
+        let view = editor.running().queue(id);
         json!({ "name": &*node.name, "enqueued": view.enqueued, "ready": view.ready, "unacked": view.unacked })
     });
     to_js(&queues.collect())

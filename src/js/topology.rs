@@ -89,7 +89,9 @@ impl Topology {
 
 /// wasm-bindgen trusts a `&str` argument to be a string, and anything else would corrupt memory.
 fn string(value: &JsValue, what: &str) -> Result<String, JsError> {
-    (value.as_string()).ok_or_else(|| JsError::new(&format!("{what} must be a string.")))
+    value
+        .as_string()
+        .ok_or_else(|| JsError::new(&format!("{what} must be a string.")))
 }
 
 fn plain(result: &impl Serialize) -> JsValue {

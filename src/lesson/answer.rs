@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::read::{finish, object, prose, text_list, texts};
+use super::read::{finish, prose, text_list, texts};
 use super::{Activity, Lesson, Outcome, Step, change, limits};
 use crate::broker::{Text, crc32};
+use crate::document::json::object;
 use crate::document::saved::{self, Fields, ReadError};
 use crate::document::{Document, code, list};
 

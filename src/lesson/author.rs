@@ -5,10 +5,11 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::answer::{bare, carrying};
-use super::grade::{Bench, samples, tally};
-use super::read::{MARKER, VERSION, object, text_list};
+use super::grade::{DeclaredDrawing, tally};
+use super::read::{MARKER, VERSION, text_list};
 use super::{Attempt, Exercise, Goal, Script, change, limits};
 use crate::broker::{ExchangeType, Set, Text};
+use crate::document::json::object;
 use crate::document::saved::{Fields, draft_to_json};
 use crate::document::{Document, Draft, Id, Node};
 
@@ -71,24 +72,25 @@ pub fn expected_deliveries(solution: &Rc<Document>) -> Result<Vec<String>, Strin
 
 fn goals(solution: &Rc<Document>, every_key: bool) -> Result<Vec<Json>, String> {
     change::check_size(solution)?;
-    let drafts: Vec<&Draft> = samples(solution).take(MOST_MESSAGES + 1).collect();
+    let drafts: Vec<&Draft> = solution.drafts().take(MOST_MESSAGES + 1).collect();
     if drafts.is_empty() || drafts.len() > MOST_MESSAGES {
         return Err(format!(
             "The expected deliveries come from the producers' messages. Select a producer and \
              give it some: from 1 to {MOST_MESSAGES} in all."
         ));
     }
-    let bench = Bench::new(solution);
+    let declared = DeclaredDrawing::new(solution);
     let hashed = behind_a_hash(solution);
-    let live = |node: &Node| bench.routes().find_queue(&node.name);
-    let queues: Vec<_> = (solution.queues())
+    let live = |node: &Node| declared.routes().find_queue(&node.name);
+    let queues: Vec<_> = solution
+        .queues()
         .filter_map(|(id, node, _)| Some((id, &node.name, live(node)?)))
         .collect();
 
     let mut goals = Vec::new();
     let mut routed: Vec<Set<_>> = Vec::new();
     for draft in &drafts {
-        let reached = bench.route(draft)?;
+        let reached = declared.route(draft)?;
         let (mut reaches, mut misses, mut one_of, mut picks) = (vec![], vec![], vec![], 0);
         for (id, name, queue) in &queues {
             let list = match (hashed.contains(id), reached.contains(queue)) {
@@ -123,7 +125,8 @@ fn goals(solution: &Rc<Document>, every_key: bool) -> Result<Vec<Json>, String> 
     }
 
     let plain = queues.iter().filter(|(id, ..)| !hashed.contains(id));
-    let wanted: Vec<_> = (plain.clone().map(|it| (&**it.1, "solution".into()))).collect();
+    let wanted = plain.clone().map(|it| (&**it.1, "solution".into()));
+    let wanted: Vec<_> = wanted.collect();
     if every_key && !wanted.is_empty() {
         let wanted = object(wanted);
         for draft in &drafts {
@@ -137,30 +140,23 @@ fn goals(solution: &Rc<Document>, every_key: bool) -> Result<Vec<Json>, String> 
 
     // What routing alone does not show: dead letters, and messages that consumers finish.
     let script = Script::publishing(drafts.iter().copied().cloned().collect());
-    let settled = script.run(solution, None).ok().filter(|sim| sim.is_idle());
+    let finished = script.run(solution, None).ok().filter(|sim| sim.is_idle());
     let mut expect = Vec::new();
     for (id, name, queue) in plain {
-        let Some(sim) = &settled else { break };
+        let Some(sim) = &finished else { break };
         let direct = routed.iter().filter(|it| it.contains(queue)).count() as u64;
         for (count, unremarkable) in [("enqueued", direct), ("acked", 0)] {
             let number = tally(sim, count, *id);
             if number != unremarkable {
-                let at = ("at", Json::from(&***name));
-                expect.push(object(vec![
-                    ("count", count.into()),
-                    at,
-                    ("is", number.into()),
-                ]));
+                let (count, at) = (("count", count.into()), ("at", Json::from(&***name)));
+                expect.push(object(vec![count, at, ("is", number.into())]));
             }
         }
     }
     if !expect.is_empty() {
         let cue = |draft: &&Draft| object(vec![("publish", draft_to_json(draft))]);
         let script = Json::Array(drafts.iter().map(cue).collect());
-        goals.push(object(vec![
-            ("script", script),
-            ("expect", Json::Array(expect)),
-        ]));
+        goals.push(object(vec![("script", script), ("expect", expect.into())]));
     }
     Ok(goals)
 }
@@ -168,7 +164,8 @@ fn goals(solution: &Rc<Document>, every_key: bool) -> Result<Vec<Json>, String> 
 /// Which of these gets a message depends on the order of binding, which a learner cannot guess.
 fn behind_a_hash(drawing: &Document) -> Set<Id> {
     let mut found = Set::default();
-    let mut pending: Vec<Id> = (drawing.exchanges())
+    let exchanges = drawing.exchanges();
+    let mut pending: Vec<Id> = exchanges
         .filter(|(_, _, exchange)| exchange.routes_as() == Some(ExchangeType::ConsistentHash))
         .map(|(id, ..)| id)
         .collect();

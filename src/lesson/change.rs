@@ -20,7 +20,8 @@ pub fn field(
         return Ok(before.clone());
     };
     let place = format!("the {name} of {}", fields.place);
-    (apply(json, before).map(Rc::new)).map_err(|error| within(&place, error))
+    let drawing = apply(json, before).map_err(|error| within(&place, error))?;
+    Ok(Rc::new(drawing))
 }
 
 pub fn apply(json: &Json, before: &Document) -> Result<Document, ReadError> {
@@ -97,10 +98,8 @@ fn append(list: &mut Json, item: &Json) {
 }
 
 fn find(document: &Document, json: &Json) -> Option<Id> {
-    let kind = json["kind"].as_str()?.trim();
-    let name = json["name"].as_str().unwrap_or_default();
-    let is_it = |node: &Node| &*node.name == name && node.kind.noun().eq_ignore_ascii_case(kind);
-    (document.nodes.iter().find(|(_, node)| is_it(node))).map(|(id, _)| *id)
+    let noun = json["kind"].as_str()?.trim().to_ascii_lowercase();
+    document.named(&noun, json["name"].as_str().unwrap_or_default())
 }
 
 fn bindings_like(document: &Document, json: &Json) -> Result<Vec<Id>, ReadError> {
@@ -146,7 +145,8 @@ fn grow_stack(document: &mut Document, mut fields: Fields) -> Result<(), ReadErr
 
 fn name_keys_after_queues(document: &mut Document, lead: Id) {
     let before = document.clone();
-    let key = |id: Id| (before.node(id)).filter(|node| id == lead || node.stack == Some(lead));
+    let is_member = |id: Id, node: &Node| id == lead || node.stack == Some(lead);
+    let key = |id: Id| before.node(id).filter(|node| is_member(id, node));
     for binding in document.bindings.values_mut() {
         if let Some(queue) = key(binding.destination) {
             Rc::make_mut(binding).key = queue.name.clone();

@@ -201,8 +201,9 @@ fn run(goal: &mut Fields) -> Result<Run, ReadError> {
         if exactly.or(least).or(most).is_none() {
             return Err(format!("Expected `is`, `least` or `most` in {}.", fields.place).into());
         }
+        let count = fields.word("count", &COUNTS)?;
         expect.push(Expect {
-            count: (fields.word("count", &COUNTS)?).ok_or_else(|| fields.missing("count"))?,
+            count: count.ok_or_else(|| fields.missing("count"))?,
             at: fields.optional_text("at")?.map(Text::from),
             least: exactly.or(least).map_or(0, u64::from),
             most: exactly.or(most).map_or(u64::MAX, u64::from),
@@ -215,7 +216,7 @@ fn run(goal: &mut Fields) -> Result<Run, ReadError> {
     }
     Ok(Run {
         script: Script::read(goal)?,
-        until: (goal.whole_up_to("until", limits::MILLIS)?).map(Millis::from),
+        until: goal.whole_up_to("until", limits::MILLIS)?.map(Millis::from),
         expect,
     })
 }

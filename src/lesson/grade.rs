@@ -8,7 +8,8 @@ use super::script::{describe, named};
 use super::{Goal, Script, Task, every_key};
 use crate::broker::{Map, QueueId, Routes, Set, Text};
 use crate::document::{Document, Draft, Id, code, grouped, seconds};
-use crate::sim::{Declared, Sim, declare};
+use crate::sim::Sim;
+use crate::topology::{Declared, declare};
 
 /// The first goal that a drawing misses.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +43,7 @@ impl Failure {
 
     /// Asked to change a producer's message, people change its copy in the publish bar.
     pub fn mind_publish_bar(&mut self, typed: &Draft, start: &Document, drawing: &Document) {
-        let is_saved = samples(start).chain(samples(drawing)).any(|it| it == typed);
+        let is_saved = start.drafts().chain(drawing.drafts()).any(|it| it == typed);
         if let Some(producer) = self.script.producer().filter(|_| !is_saved) {
             self.message += &format!(
                 " The check ignores the publish bar: select {} to edit its own message.",
@@ -52,35 +53,35 @@ impl Failure {
     }
 }
 
-/// A drawing, declared on a broker of its own.
-pub struct Bench<'a> {
-    pub drawing: &'a Rc<Document>,
+/// A drawing on a broker of its own, asked by name and answering in a learner's words.
+pub struct DeclaredDrawing<'a> {
+    drawing: &'a Document,
     declared: Declared,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(drawing: &'a Rc<Document>) -> Self {
+impl<'a> DeclaredDrawing<'a> {
+    pub fn new(drawing: &'a Document) -> Self {
         let declared = declare(drawing);
         Self { drawing, declared }
     }
 
     pub fn routes(&self) -> &Routes {
-        self.declared.broker.routes()
+        self.declared.routes()
     }
 
     pub fn queue(&self, name: &str) -> Result<QueueId, String> {
         if let Some(queue) = self.routes().find_queue(name) {
             return Ok(queue);
         }
-        let ghost = (self.declared.ghosts).get(&named(self.drawing, "queue", name)?);
+        let id = named(self.drawing, "queue", name)?;
+        let ghost = self.declared.ghosts.get(&id);
         let reason = ghost.map_or("", |ghost| &ghost.reason);
         Err(format!("The broker refuses {}. {reason}", code(name)))
     }
 
     pub fn route(&self, draft: &Draft) -> Result<Set<QueueId>, String> {
-        let verdict = self.routes().route(&draft.to_message(1));
-        let verdict = verdict.map_err(|refusal| refusal.reason)?;
-        Ok(verdict.queues.into_iter().collect())
+        let routing = self.routes().route(&draft.to_message(1))?;
+        Ok(routing.queues.into_iter().collect())
     }
 }
 
@@ -92,11 +93,11 @@ impl Task {
             let broker = start.settings.dialect.label();
             return Err(format!("This task is set on {broker}. Switch the broker back.").into());
         }
-        let bench = Bench::new(drawing);
+        let declared = DeclaredDrawing::new(drawing);
         for goal in &self.goals {
             match goal {
-                Goal::Delivery(goal) => deliver(goal, &bench)?,
-                Goal::EveryKey(goal) => every_key::grade(goal, &bench, &self.solution)?,
+                Goal::Delivery(goal) => deliver(goal, &declared)?,
+                Goal::EveryKey(goal) => every_key::grade(goal, &declared, &self.solution)?,
                 Goal::Run(goal) => run(goal, start, drawing)?,
                 Goal::Keep(consumers) => keep(consumers, start, drawing)?,
             }
@@ -115,26 +116,23 @@ impl Task {
             }
         }
         if drafts.is_empty() {
-            drafts.extend(samples(&self.solution).take(6).cloned());
+            drafts.extend(self.solution.drafts().take(6).cloned());
         }
         Script::publishing(drafts)
     }
 }
 
-/// The messages in the producers' scripts.
-pub fn samples(drawing: &Document) -> impl Iterator<Item = &Draft> {
-    (drawing.producers()).flat_map(|(_, _, producer)| &producer.messages)
-}
-
-fn deliver(goal: &Delivery, bench: &Bench) -> Result<(), Failure> {
-    let reached = bench.route(&goal.draft)?;
+fn deliver(goal: &Delivery, declared: &DeclaredDrawing) -> Result<(), Failure> {
+    let reached = declared.route(&goal.draft)?;
     for name in &goal.reaches {
-        if !reached.contains(&bench.queue(name)?) {
+        if !reached.contains(&declared.queue(name)?) {
             return Err(Failure::misrouted(&goal.draft, name, false));
         }
     }
-    let is_reached =
-        |name: &&Text| (bench.routes().find_queue(name)).is_some_and(|id| reached.contains(&id));
+    let is_reached = |name: &&Text| {
+        let queue = declared.routes().find_queue(name);
+        queue.is_some_and(|id| reached.contains(&id))
+    };
     if let Some(name) = goal.misses.iter().find(is_reached) {
         return Err(Failure::misrouted(&goal.draft, name, true));
     }
@@ -159,7 +157,9 @@ fn run(goal: &Run, start: &Document, drawing: &Rc<Document>) -> Result<(), Failu
     for expect in &goal.expect {
         let found = measure(expect, &sim, &mut totals)?;
         if !(expect.least..=expect.most).contains(&found) {
-            let when = (goal.until).map_or(String::new(), |at| format!(" within {}", seconds(at)));
+            let when = goal
+                .until
+                .map_or(String::new(), |at| format!(" within {}", seconds(at)));
             let (wanted, found, why) = (expect.describe(), grouped(found), &expect.otherwise);
             let message = format!("{why} Wanted: {wanted}{when}. Got: {found}.");
             return Err(Failure {
@@ -176,7 +176,8 @@ fn measure(expect: &Expect, sim: &Sim, totals: &mut Map<&str, u64>) -> Result<u6
     let at = |id: Id| tally(sim, expect.count, id);
     Ok(match &expect.at {
         Some(name) => at(named(sim.document(), expect.noun(), name)?),
-        None => *(totals.entry(expect.count))
+        None => *totals
+            .entry(expect.count)
             .or_insert_with(|| sim.document().nodes.keys().copied().map(at).sum()),
     })
 }

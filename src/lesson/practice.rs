@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::grade::Bench;
+use super::grade::DeclaredDrawing;
 use super::{Activity, Ask, Question, Script, Step};
 use crate::broker::{ExchangeType, Table, Value};
 use crate::document::{
     Binding, Document, Draft, Exchange, Kind, Node, Point, Producer, Queue, code,
 };
+use crate::random::splitmix64;
 
 pub const PREFIX: &str = "practice-";
 const EXCHANGE: &str = "home";
@@ -47,7 +48,10 @@ impl Practice {
     }
 
     pub fn question(self, number: u32) -> Step {
-        let dice = &mut Dice(u64::from(self.seed) << 32 | u64::from(number));
+        let dice = &mut Dice {
+            seed: u64::from(self.seed) << 32 | u64::from(number),
+            rolls: 0,
+        };
         let (room, device) = (dice.pick(&ROOMS), dice.pick(&DEVICES));
         let mut draft = Draft {
             exchange: EXCHANGE.into(),
@@ -77,15 +81,15 @@ impl Practice {
     }
 }
 
-/// SplitMix64.
-struct Dice(u64);
+struct Dice {
+    seed: u64,
+    rolls: u64,
+}
 
 impl Dice {
     fn roll(&mut self, sides: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % sides as u64) as usize
+        self.rolls += 1;
+        (splitmix64(self.seed, self.rolls) % sides as u64) as usize
     }
 
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
@@ -194,7 +198,7 @@ fn near_headers(sent: &Table, dice: &mut Dice) -> Table {
 
 /// Nobody can work out a hash in their head, so the question shows where some keys went before.
 fn earlier_picks(drawing: &Rc<Document>, draft: &Draft, device: &str) -> String {
-    let bench = Bench::new(drawing);
+    let declared = DeclaredDrawing::new(drawing);
     let mut text = String::from("Earlier, with the same bindings:");
     for room in ROOMS {
         let routing_key = format!("{room}.{device}").into();
@@ -202,8 +206,8 @@ fn earlier_picks(drawing: &Rc<Document>, draft: &Draft, device: &str) -> String 
             routing_key,
             ..draft.clone()
         };
-        for queue in bench.route(&draft).unwrap_or_default() {
-            let name = &bench.routes().queue(queue).name;
+        for queue in declared.route(&draft).unwrap_or_default() {
+            let name = &declared.routes().queue(queue).name;
             text += &format!("\n{} went to {}.", code(&draft.routing_key), code(name));
         }
     }

@@ -9,6 +9,7 @@ use crate::broker::{Map, Text};
 use crate::document::saved::{Fields, ReadError};
 use crate::document::{Document, Id, Node, count};
 use crate::explain;
+use crate::order::Order;
 use crate::sim::Sim;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,11 +98,8 @@ impl Question {
     /// The nodes that can be marked, from the top of the drawing down.
     pub fn choices<'a>(&self, drawing: &'a Document) -> Vec<(Id, &'a Node)> {
         let nodes = drawing.nodes.iter().map(|(id, node)| (*id, &**node));
-        let mut choices = Vec::<(Id, &Node)>::new();
-        for choice in nodes.filter(|(_, node)| self.ask.is_about(node)) {
-            let place = choices.partition_point(|other| other.1.at.y <= choice.1.at.y);
-            choices.insert(place, choice);
-        }
+        let mut choices: Vec<_> = nodes.filter(|(_, node)| self.ask.is_about(node)).collect();
+        choices.order_by_score(|(_, node)| node.at.y);
         choices
     }
 
@@ -112,7 +110,8 @@ impl Question {
             let (happened, counted) = self.happened(&sim, id);
             let given = self.reasons.iter().find(|(name, _)| *name == node.name);
             // A queue that routing misses can still be reached later, by a dead letter.
-            let routed = (routing.remove(&node.name)).filter(|(reached, _)| *reached == happened);
+            let routed = routing.remove(&node.name);
+            let routed = routed.filter(|(reached, _)| *reached == happened);
             Outcome {
                 id,
                 name: node.name.clone(),
@@ -142,9 +141,10 @@ impl Question {
     fn routing_reasons(&self, drawing: &Document) -> Map<Text, (bool, String)> {
         let mut found = Map::default();
         if let (Ask::Reached, Some(draft)) = (self.ask, self.script.only_message()) {
-            let (broker, message) = (crate::sim::declare(drawing).broker, draft.to_message(1));
-            if let Ok(verdict) = broker.routes().route(&message) {
-                for queue in explain::reasons(&explain::why(broker.routes(), &message, &verdict)) {
+            let broker = crate::topology::declare(drawing).broker;
+            let message = draft.to_message(1);
+            if let Ok(routing) = broker.routes().route(&message) {
+                for queue in explain::reasons(&explain::why(broker.routes(), &message, &routing)) {
                     found.insert(queue.queue, (queue.reached, queue.reason));
                 }
             }

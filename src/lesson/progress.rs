@@ -22,7 +22,9 @@ pub fn catalogue() -> Vec<Listing> {
         })
     };
     let entries = index.as_ref().ok().and_then(Json::as_array);
-    (entries.and_then(|entries| entries.iter().map(listing).collect())).expect("a test reads it")
+    entries
+        .and_then(|entries| entries.iter().map(listing).collect())
+        .expect("a test reads it")
 }
 
 /// By lesson name, one bit for each step done. For practice, the longest run of right answers.

@@ -105,7 +105,9 @@ pub fn prose(fields: &mut Fields, name: &'static str) -> Result<Text, ReadError>
 }
 
 pub fn text(fields: &Fields, name: &str, json: &Json) -> Result<Text, ReadError> {
-    let text = (json.as_str()).filter(|text| text.len() <= limits::TEXT_BYTES);
+    let text = json
+        .as_str()
+        .filter(|text| text.len() <= limits::TEXT_BYTES);
     text.map(Text::from).ok_or_else(|| {
         let most = grouped(limits::TEXT_BYTES as u64);
         fields.must_be(name, &format!("text in quotes, of at most {most} bytes"))
@@ -134,14 +136,6 @@ pub fn finish(fields: &Fields) -> Result<(), ReadError> {
 /// An error from the drawing's own reader, with where in the lesson it was.
 pub fn within(place: &str, error: ReadError) -> ReadError {
     format!("In {place}: {error}").into()
-}
-
-pub fn object(fields: Vec<(&str, Json)>) -> Json {
-    let mut object = serde_json::Map::new();
-    for (name, value) in fields {
-        object.insert(name.into(), value);
-    }
-    Json::Object(object)
 }
 
 pub fn text_list(texts: &[Text]) -> Json {

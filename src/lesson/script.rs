@@ -14,7 +14,7 @@ use crate::sim::{Input, Sim};
 
 const USUAL_GAP: Millis = 1_000;
 /// How long after a script's last cue its results are read, unless a goal says when.
-const SETTLE_MS: Millis = 60_000;
+const QUIET_MS: Millis = 60_000;
 /// The most work that one run may take, in the simulation's units.
 const BUDGET: usize = 200_000;
 /// A repeated message is copied each time, so it has to be small.
@@ -151,7 +151,7 @@ impl Script {
     pub(super) fn run(&self, drawing: &Rc<Document>, until: Option<Millis>) -> Result<Sim, String> {
         let mut sim = Sim::new(drawing.clone());
         let end = self.start(&mut sim)?;
-        if !sim.advance(until.unwrap_or(end + SETTLE_MS), BUDGET) {
+        if !sim.advance(until.unwrap_or(end + QUIET_MS), BUDGET) {
             let cause = "This makes too much work to check. Is a message going round and round?";
             return Err(cause.into());
         }
@@ -165,22 +165,22 @@ fn too_many_messages() -> String {
 }
 
 pub fn named(document: &Document, noun: &str, name: &str) -> Result<Id, String> {
-    let mut nodes = document.nodes.iter();
-    let found = nodes.find(|(_, node)| &*node.name == name && node.kind.noun() == noun);
-    (found.map(|(id, _)| *id)).ok_or_else(|| format!("There is no {noun} named {}.", code(name)))
+    let found = document.named(noun, name);
+    found.ok_or_else(|| format!("There is no {noun} named {}.", code(name)))
 }
 
 /// A producer that is connected to the message's exchange, or else any.
 fn usual_sender(document: &Document, draft: &Draft) -> Option<Id> {
     let exchange = document.exchange_named(&draft.exchange);
-    let connected = (document.producers())
+    let mut producers = document.producers();
+    let connected = producers
         .find(|(_, _, producer)| exchange.is_some_and(|id| producer.exchanges.contains(&id)));
     connected.or(document.producers().next()).map(|(id, ..)| id)
 }
 
 fn cue(mut fields: Fields) -> Result<Cue, ReadError> {
-    let found = (VERBS.into_iter()).find_map(|verb| Some((verb, fields.get(verb)?)));
-    let Some((verb, json)) = found else {
+    let mut verbs = VERBS.into_iter();
+    let Some((verb, json)) = verbs.find_map(|verb| Some((verb, fields.get(verb)?))) else {
         let verbs = VERBS.join("`, `");
         return Err(format!("Expected one of `{verbs}` in {}.", fields.place).into());
     };
@@ -197,12 +197,10 @@ fn cue(mut fields: Fields) -> Result<Cue, ReadError> {
             producer: text(&fields, verb, json)?,
             gap: gap(&mut fields)?,
         },
-        "wait" => Cue::Wait(
-            fields
-                .whole_up_to(verb, limits::MILLIS)?
-                .unwrap_or(0)
-                .into(),
-        ),
+        "wait" => {
+            let millis = fields.whole_up_to(verb, limits::MILLIS)?;
+            Cue::Wait(millis.unwrap_or(0).into())
+        }
         "restart" if json == true => Cue::Restart,
         "restart" => return Err(fields.must_be(verb, "`true`")),
         _ => Cue::Consumer {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::examples::{KEY_BYTES, filler};
 use super::spell;
 use super::trie::{State, Trie};
-use crate::broker::{Dialect, Set};
+use crate::broker::{Budget, Dialect, Set};
 
 /// The automaton nodes that one search may touch. The worst case is exponential.
 const WORK: usize = 1_000_000;
@@ -54,13 +54,13 @@ impl Keys<'_> {
             from: None,
         }];
         let (mut states, mut classes) = (Set::<State>::default(), Set::<Vec<usize>>::default());
-        let mut work = 0;
+        let budget = Budget::new(WORK);
         let mut at = 0;
         while let Some(visit) = visits.get(at) {
             let patterns = trie.matched(&visit.state);
-            work += patterns.len();
+            budget.spend(patterns.len());
             if !classes.contains(&patterns)
-                && let Some(key) = self.witness(&trie, &visits, at, &mut work)
+                && let Some(key) = self.witness(&trie, &visits, at, &budget)
             {
                 classes.insert(patterns.clone());
                 if !found(Class { key, patterns }) {
@@ -75,8 +75,7 @@ impl Keys<'_> {
                 let mut state = after_any.clone();
                 state.extend(group.iter().map(|literal| literal.1));
                 let state = trie.closed(state);
-                work += state.len() + 1;
-                if work > WORK {
+                if !budget.spend(state.len() + 1) {
                     return Err(TooComplex);
                 }
                 // One empty word may be no key, so it must not hide a longer way to the same state.
@@ -96,13 +95,13 @@ impl Keys<'_> {
         trie: &Trie,
         visits: &[Visit],
         mut at: usize,
-        work: &mut usize,
+        budget: &Budget,
     ) -> Option<String> {
         let mut steps = Vec::new();
         while let Some((before, word)) = visits[at].from {
             // An unnamed word has to differ from those that the patterns name at that point.
             let named = word.map_or_else(|| trie.literals(&visits[before].state), |_| Vec::new());
-            *work += named.len() + 1;
+            budget.spend(named.len() + 1);
             steps.push((word, named));
             at = before;
         }

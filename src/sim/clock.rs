@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::agenda::Task;
 use super::history::Recorded;
+use super::schedule::Task;
 use super::travel::Lane;
 use super::{Input, MARK_MS, Sim};
 use crate::broker::Millis;
@@ -86,7 +86,9 @@ impl Sim {
         match recorded.delay {
             Some(delay) => {
                 let task = Task::Input(recorded.input.clone());
-                (self.state.agenda).plan(recorded.at.saturating_add(delay), task);
+                self.state
+                    .schedule
+                    .plan(recorded.at.saturating_add(delay), task);
             }
             None => self.apply(&recorded.input),
         }
@@ -112,7 +114,7 @@ impl Sim {
             let open = front.filter(|_| lane != Lane::Publish || state.has_room());
             consider(open.map(|flight| flight.arrives), Next::Arrival(lane));
         }
-        consider(state.agenda.next_time(), Next::Task);
+        consider(state.schedule.next_time(), Next::Task);
         (best.0 < Millis::MAX).then_some(best)
     }
 
@@ -121,7 +123,7 @@ impl Sim {
         match next {
             Next::Timer => self.state.broker.advance_to(at),
             Next::Arrival(lane) => self.arrive(lane),
-            Next::Task => match self.state.agenda.take_next().expect("it is next") {
+            Next::Task => match self.state.schedule.take_next().expect("it is next") {
                 Task::Send(producer) => self.send_on_time(producer),
                 Task::Finish(consumer) => self.finish_work(consumer),
                 Task::Notice(_, subscription) => self.notice_crash(subscription),
@@ -142,12 +144,12 @@ impl Sim {
         self.revision += 1;
         if self.state.broker.now() != at {
             self.state.broker.advance_to(at);
-            self.hear_broker();
+            self.follow_broker_events();
         }
     }
 
     pub(super) fn finish(&mut self) {
-        self.hear_broker();
+        self.follow_broker_events();
         self.unblock_producers();
     }
 
@@ -160,7 +162,11 @@ impl Sim {
             state.close_second();
         }
         state.now = to;
-        while (state.marks.front()).is_some_and(|mark| mark.at + MARK_MS <= to) {
+        while state
+            .marks
+            .front()
+            .is_some_and(|mark| mark.at + MARK_MS <= to)
+        {
             state.marks.pop_front();
         }
     }

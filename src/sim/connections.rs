@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::agenda::Task;
+use super::schedule::Task;
 use super::travel::Lane;
-use super::{ConsumerState, Flight, Happening, Leg, Loss, Sim};
-use crate::broker::{ConsumerId, ConsumerSpec, Set, Table, Value};
+use super::{ConsumerState, Flight, Leg, LogEvent, Loss, Sim};
+use crate::broker::{ConsumerId, ConsumerSpec, DropReason, Set, Table, Value};
 use crate::document::{Consumer, Document, Id, Node};
 
 /// A consumer's channel to one queue. Once cancelled, it stays open for what it still holds.
@@ -18,48 +18,42 @@ pub struct Subscription {
 
 impl Sim {
     /// Follows the drawing of a consumer, new or not.
-    pub(super) fn employ(&mut self, id: Id, node: &Node) {
+    pub(super) fn update_consumer(&mut self, id: Id, node: &Node) {
         let Some(settings) = node.consumer() else {
             return;
         };
-        let worker = self.state.workers.entry(id).or_default();
+        let running = self.state.consumers.entry(id).or_default();
         let terms = |c: &Consumer| (c.auto_ack, c.prefetch, c.priority);
-        let renew = terms(&worker.settings) != terms(settings);
-        if *worker.settings != *settings {
-            worker.settings = Rc::new(settings.clone());
+        let renew = terms(&running.settings) != terms(settings);
+        if *running.settings != *settings {
+            running.settings = Rc::new(settings.clone());
         }
-        if worker.view.asking {
+        if running.view.asking {
             self.react(id);
         }
         self.subscribe(id, renew);
-        self.carry_on(id);
+        self.continue_work(id);
     }
 
     /// Subscribes to each of its queues that exists. It cancels afterwards, so that new terms do
     /// not auto-delete a queue.
     fn subscribe(&mut self, consumer: Id, renew: bool) {
         let state = &mut self.state;
-        let Some(worker) = state
-            .workers
-            .get_mut(&consumer)
-            .filter(|worker| !worker.crashed)
-        else {
+        let running = state.consumers.get_mut(&consumer);
+        let Some(running) = running.filter(|running| !running.crashed) else {
             return;
         };
-        let (broker, settings) = (&mut state.broker, &worker.settings);
+        let (broker, settings) = (&mut state.broker, &running.settings);
         let mut wanted: Set<Id> = settings.queues.iter().copied().collect();
         let mut unwanted = Vec::new();
-        for old in worker
-            .subscriptions
-            .iter()
-            .filter(|old| broker.is_subscribed(old.id))
-        {
+        let subscriptions = running.subscriptions.iter();
+        for old in subscriptions.filter(|old| broker.is_subscribed(old.id)) {
             if renew || !wanted.remove(&old.queue) {
                 unwanted.push(old.id);
             }
         }
         for &queue in settings.queues.iter().filter(|queue| wanted.remove(queue)) {
-            let Some(live) = state.live.queue(queue) else {
+            let Some(live) = state.declarations.queue(queue) else {
                 continue;
             };
             let mut arguments = Table::default();
@@ -76,7 +70,7 @@ impl Sim {
                 .consume(spec)
                 .expect("the queue exists, and nobody is exclusive");
             let auto_ack = settings.auto_ack;
-            worker.subscriptions.push(Subscription {
+            running.subscriptions.push(Subscription {
                 id,
                 queue,
                 auto_ack,
@@ -85,7 +79,7 @@ impl Sim {
         for id in unwanted {
             broker.cancel(id);
         }
-        worker.subscriptions.retain(|old| {
+        running.subscriptions.retain(|old| {
             let needed = broker.is_subscribed(old.id) || broker.held_by(old.id).next().is_some();
             if !needed {
                 broker.disconnect(old.id);
@@ -93,25 +87,25 @@ impl Sim {
             needed
         });
         // A queue may just have been auto-deleted, which the next consumer must know.
-        self.hear_broker();
+        self.follow_broker_events();
     }
 
     pub(super) fn subscribe_all(&mut self) {
         for (id, ..) in self.document.clone().consumers() {
             self.subscribe(id, false);
-            self.carry_on(id);
+            self.continue_work(id);
         }
     }
 
     /// Brings up to date the state that each consumer shows.
     pub(super) fn review_consumers(&mut self) {
         let broker = &self.state.broker;
-        for worker in self.state.workers.values_mut() {
-            let open = worker.subscriptions.iter().map(|open| open.id);
+        for running in self.state.consumers.values_mut() {
+            let open = running.subscriptions.iter().map(|open| open.id);
             let mut open = open.filter(|id| broker.is_subscribed(*id)).peekable();
-            worker.view.state = match open.peek().copied() {
-                _ if worker.crashed => ConsumerState::Crashed,
-                _ if worker.paused => ConsumerState::Paused,
+            running.view.state = match open.peek().copied() {
+                _ if running.crashed => ConsumerState::Crashed,
+                _ if running.paused => ConsumerState::Paused,
                 None => ConsumerState::Detached,
                 _ if open.all(|id| broker.is_standby(id)) => ConsumerState::Standby,
                 _ => ConsumerState::Running,
@@ -121,7 +115,7 @@ impl Sim {
 
     /// Its unacked messages travel back, and the broker notices the crash as they arrive.
     pub(super) fn crash(&mut self, consumer: Id) {
-        if std::mem::replace(&mut self.worker(consumer).crashed, true) {
+        if std::mem::replace(&mut self.running_consumer(consumer).crashed, true) {
             return;
         }
         self.note_change(consumer, "crashed");
@@ -133,8 +127,8 @@ impl Sim {
         for flight in dropped {
             match flight.leg {
                 Leg::Deliver { queue, .. } if flight.ticket.is_some() => {
-                    noticed =
-                        Some(self.depart(flight.message, Leg::Requeue { consumer, queue }, None));
+                    let leg = Leg::Requeue { consumer, queue };
+                    noticed = Some(self.depart(flight.message, leg, None));
                 }
                 _ => self.lose_delivery(&flight),
             }
@@ -143,14 +137,15 @@ impl Sim {
         let back = self.state.lanes[Lane::Back as usize].iter().rev();
         let last_nack = back.filter(|flight| consumer_of(flight) == Some(consumer));
         let noticed = noticed.or(last_nack.map(|flight| flight.arrives).next());
-        let worker = self.worker(consumer);
-        let subscriptions = std::mem::take(&mut worker.subscriptions);
-        worker.paused = false;
-        worker.dead_up_to = (subscriptions.last().map(|last| last.id)).or(worker.dead_up_to);
+        let running = self.running_consumer(consumer);
+        let subscriptions = std::mem::take(&mut running.subscriptions);
+        running.paused = false;
+        let newest = subscriptions.last();
+        running.dead_up_to = newest.map(|last| last.id).or(running.dead_up_to);
         for Subscription { id, auto_ack, .. } in subscriptions {
             match noticed.filter(|_| !auto_ack) {
                 Some(at) => {
-                    self.state.agenda.plan(at, Task::Notice(consumer, id));
+                    self.state.schedule.plan(at, Task::Notice(consumer, id));
                 }
                 None => self.state.broker.disconnect(id),
             }
@@ -159,34 +154,41 @@ impl Sim {
 
     pub(super) fn notice_crash(&mut self, subscription: ConsumerId) {
         self.recall(Lane::Deliver, &|flight| {
-            (flight.ticket).is_some_and(|ticket| ticket.subscription == subscription)
+            flight
+                .ticket
+                .is_some_and(|ticket| ticket.subscription == subscription)
         });
         self.state.broker.disconnect(subscription);
         self.review_consumers();
     }
 
     pub(super) fn reconnect(&mut self, consumer: Id) {
-        if std::mem::take(&mut self.worker(consumer).crashed) {
+        if std::mem::take(&mut self.running_consumer(consumer).crashed) {
             self.note_change(consumer, "reconnected");
             self.subscribe(consumer, false);
         }
     }
 
     /// Stops the producers and disconnects the consumers among the nodes that are `gone`.
-    pub(super) fn dismiss(&mut self, old: &Document, gone: &Set<Id>) {
+    pub(super) fn remove_clients(&mut self, old: &Document, gone: &Set<Id>) {
         let mut dropped = Vec::new();
         let mut closing = self
             .state
-            .agenda
+            .schedule
             .take_notices(&|consumer| gone.contains(&consumer));
         let mut any = false;
         for &id in old.nodes.keys().filter(|id| gone.contains(id)) {
             self.stop(id);
-            if self.state.workers.contains_key(&id) {
+            if self.state.consumers.contains_key(&id) {
                 any = true;
                 dropped.extend(self.empty_inbox(id));
-                closing.extend(self.worker(id).subscriptions.iter().map(|open| open.id));
-                self.state.workers.remove(&id);
+                closing.extend(
+                    self.running_consumer(id)
+                        .subscriptions
+                        .iter()
+                        .map(|open| open.id),
+                );
+                self.state.consumers.remove(&id);
             }
         }
         if !any {
@@ -196,7 +198,7 @@ impl Sim {
             self.state.broker.disconnect(subscription);
         }
         // One may have been given what another gave back.
-        self.hear_broker();
+        self.follow_broker_events();
         let theirs = |flight: &Flight| consumer_of(flight).is_some_and(|id| gone.contains(&id));
         self.recall(Lane::Back, &theirs);
         dropped.extend(self.recall(Lane::Deliver, &theirs));
@@ -206,35 +208,36 @@ impl Sim {
     }
 
     pub(super) fn restart_broker(&mut self) {
-        self.note(None, Happening::Restarted);
-        self.drop_connections(Loss::Restart);
+        self.note(None, LogEvent::Restarted);
+        self.drop_connections(DropReason::Restart);
         self.state.broker.restart();
-        self.hear_broker();
+        self.follow_broker_events();
         self.subscribe_all();
     }
 
     /// The broker goes down. Auto-acked deliveries have left it, and go on.
-    pub(super) fn drop_connections(&mut self, loss: Loss) {
-        self.lose_inside_broker(loss);
+    pub(super) fn drop_connections(&mut self, reason: DropReason) {
+        self.lose_inside_broker(reason);
         self.recall(Lane::Deliver, &|flight| flight.ticket.is_some());
         self.recall(Lane::Back, &|flight| consumer_of(flight).is_some());
-        self.state.agenda.take_notices(&|_| true);
-        for worker in self.state.workers.values_mut() {
-            if (worker.inbox.front()).is_some_and(|in_hand| in_hand.ticket.is_some()) {
-                self.state.agenda.cancel(worker.put_down());
+        self.state.schedule.take_notices(&|_| true);
+        for running in self.state.consumers.values_mut() {
+            let in_hand = running.inbox.front();
+            if in_hand.is_some_and(|in_hand| in_hand.ticket.is_some()) {
+                self.state.schedule.cancel(running.drop_work());
             }
-            worker.inbox.retain(|flight| flight.ticket.is_none());
-            worker.view.waiting = worker.inbox.len() as u64;
-            worker.subscriptions.clear();
-            worker.dead_up_to = None;
+            running.inbox.retain(|flight| flight.ticket.is_none());
+            running.view.waiting = running.inbox.len() as u64;
+            running.subscriptions.clear();
+            running.dead_up_to = None;
         }
     }
 
     fn empty_inbox(&mut self, consumer: Id) -> Vec<Flight> {
-        let worker = self.worker(consumer);
-        let (timer, inbox) = (worker.put_down(), std::mem::take(&mut worker.inbox));
-        worker.view.waiting = 0;
-        self.state.agenda.cancel(timer);
+        let running = self.running_consumer(consumer);
+        let (timer, inbox) = (running.drop_work(), std::mem::take(&mut running.inbox));
+        running.view.waiting = 0;
+        self.state.schedule.cancel(timer);
         inbox.into()
     }
 
@@ -247,9 +250,9 @@ impl Sim {
                 return true;
             }
             if let Leg::Deliver { consumer, .. } = flight.leg
-                && let Some(worker) = state.workers.get_mut(&consumer)
+                && let Some(running) = state.consumers.get_mut(&consumer)
             {
-                worker.view.incoming -= 1;
+                running.view.incoming -= 1;
             }
             recalled.push(flight.clone());
             false
@@ -258,7 +261,7 @@ impl Sim {
     }
 
     fn lose_delivery(&mut self, auto_acked: &Flight) {
-        self.state.forgotten -= 1;
+        self.state.auto_acked -= 1;
         if let Some(consumer) = consumer_of(auto_acked) {
             self.lose(consumer, auto_acked.message.serial, Loss::ConsumerGone);
         }

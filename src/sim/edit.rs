@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use super::Sim;
 use super::history::History;
-use super::live::declares_alike;
-use super::{Loss, Sim};
-use crate::broker::{Broker, Set};
+use crate::broker::{Broker, DropReason, Set};
 use crate::document::{Consumer, Document, Id, Kind, Node};
+use crate::topology::declares_alike;
 
 impl Sim {
     /// Returns how many messages the edit cost. One that can change an outcome also ends history.
@@ -32,16 +32,16 @@ impl Sim {
             }
         }
         // Before the topology, so that no deleted consumer is given messages.
-        self.dismiss(&old, &gone);
+        self.remove_clients(&old, &gone);
         if old.settings.dialect != document.settings.dialect {
             self.change_broker(&old);
             self.follow(&Document::default());
         } else if !same_topology(&old, &document) {
             self.follow(&old);
         }
-        self.hear_broker();
+        self.follow_broker_events();
         for &id in &gone {
-            self.state.players.remove(&id);
+            self.state.producers.remove(&id);
             self.state.tallies.remove(&id);
             self.state.exchanges.remove(&id);
             self.state.losses.remove(&id);
@@ -49,8 +49,10 @@ impl Sim {
         for (&id, node) in &document.nodes {
             match (&node.kind, old.node(id).map(|old| &old.kind)) {
                 (Kind::Queue(_), _) => drop(self.state.tallies.entry(id).or_default()),
-                (Kind::Producer(_), Some(Kind::Producer(before))) => self.rescript(id, before),
-                (Kind::Consumer(_), _) => self.employ(id, node),
+                (Kind::Producer(_), Some(Kind::Producer(before))) => {
+                    self.update_producer(id, before)
+                }
+                (Kind::Consumer(_), _) => self.update_consumer(id, node),
                 _ => {}
             }
         }
@@ -63,21 +65,21 @@ impl Sim {
     /// Brings the broker from `old` to the present drawing.
     pub(super) fn follow(&mut self, old: &Document) {
         let state = &mut self.state;
-        Rc::make_mut(&mut state.live).follow(&mut state.broker, old, &self.document);
+        Rc::make_mut(&mut state.declarations).follow(&mut state.broker, old, &self.document);
         self.topology_revision += 1;
     }
 
     /// Nothing carries over from one broker to another.
     fn change_broker(&mut self, old: &Document) {
-        self.drop_connections(Loss::QueueDeleted);
+        self.drop_connections(DropReason::QueueDeleted);
         self.state.broker.disconnect_all();
         let state = &mut self.state;
-        Rc::make_mut(&mut state.live).follow(&mut state.broker, old, &Document::default());
-        self.hear_broker();
-        self.drop_connections(Loss::QueueDeleted);
+        Rc::make_mut(&mut state.declarations).follow(&mut state.broker, old, &Document::default());
+        self.follow_broker_events();
+        self.drop_connections(DropReason::QueueDeleted);
         self.state.broker = Broker::new(self.document.settings.dialect);
         self.state.broker.advance_to(self.state.now);
-        self.state.live = Rc::default();
+        self.state.declarations = Rc::default();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::broker::{ConsumerId, Message, Millis, Routes, Verdict};
+use crate::broker::{ConsumerId, Message, Millis, Routes, Routing};
 use crate::document::Id;
 
 /// How long a mark stays.
@@ -43,7 +43,7 @@ pub enum Leg {
         producer: Option<Id>,
         exchange: Option<Id>,
     },
-    /// From the first exchange to every queue in the verdict, or to none.
+    /// From the first exchange to every queue in the routing, or to none.
     Route(Rc<Routed>),
     Return {
         exchange: Option<Id>,
@@ -69,7 +69,7 @@ pub enum Leg {
 pub struct Routed {
     pub message: Rc<Message>,
     pub routes: Rc<Routes>,
-    pub verdict: Verdict,
+    pub routing: Routing,
     /// The drawn exchange that it started from.
     pub exchange: Option<Id>,
     pub producer: Option<Id>,

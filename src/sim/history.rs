@@ -108,10 +108,11 @@ impl Sim {
             history.weight -= later.weight;
             history.checkpoints.pop_back();
         }
-        let checkpoint = (history.checkpoints.back()).expect("the time is within the span");
+        let checkpoint = history.checkpoints.back();
+        let checkpoint = checkpoint.expect("the time is within the span");
         history.due = checkpoint.state.work + 2 * checkpoint.weight as u64;
         self.journal.cut_back_to(checkpoint.journal);
-        if !Rc::ptr_eq(&self.state.live, &checkpoint.state.live) {
+        if !Rc::ptr_eq(&self.state.declarations, &checkpoint.state.declarations) {
             self.topology_revision += 1;
         }
         self.state = checkpoint.state.clone();
@@ -142,7 +143,9 @@ impl Sim {
         });
         history.due = self.state.work + 2 * weight as u64;
         let needed_from = history.checkpoints[0].state.inputs;
-        (history.inputs).drain(..needed_from - history.forgotten_inputs);
+        history
+            .inputs
+            .drain(..needed_from - history.forgotten_inputs);
         history.forgotten_inputs = needed_from;
     }
 }

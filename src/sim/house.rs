@@ -31,11 +31,13 @@ impl House {
     }
 
     pub fn is_on(&self, room: &str, device: Device) -> bool {
-        (self.position(room, device)).is_some_and(|index| self.fixtures[index].on)
+        self.position(room, device)
+            .is_some_and(|index| self.fixtures[index].on)
     }
 
     fn position(&self, room: &str, device: Device) -> Option<usize> {
-        (self.fixtures.iter()).position(|f| f.device == device && f.room.eq_ignore_ascii_case(room))
+        let mut fixtures = self.fixtures.iter();
+        fixtures.position(|f| f.device == device && f.room.eq_ignore_ascii_case(room))
     }
 
     /// Does what a message says, and returns the fixture if that changed it.

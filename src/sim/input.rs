@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Happening, Sim};
+use super::{LogEvent, Settle, Sim};
 use crate::document::{Draft, Id, Node, code, grouped};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,15 +33,6 @@ pub enum Input {
     RedeclareAll,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Settle {
-    Ack,
-    /// Nack with requeue.
-    Requeue,
-    /// Nack without requeue.
-    Reject,
-}
-
 impl Sim {
     /// Says why an input can do nothing.
     pub(super) fn check(&self, input: &Input) -> Result<(), String> {
@@ -61,8 +52,8 @@ impl Sim {
         };
         match input {
             Input::Publish { draft, .. } => {
-                let verdict = self.routes().route(&draft.to_message(0));
-                verdict.map_err(|no| no.reason).and_then(|_| room())
+                let routing = self.routes().route(&draft.to_message(0));
+                routing.map_err(String::from).and_then(|_| room())
             }
             Input::Play(id) => scripted(id),
             Input::SendNext(id) => scripted(id).and_then(|()| room()),
@@ -71,7 +62,7 @@ impl Sim {
                 require(producer.is_some(), "There is no such producer.")
             }
             Input::Purge(id) => require(
-                self.state.live.queue(*id).is_some(),
+                self.state.declarations.queue(*id).is_some(),
                 &format!(
                     "There is no queue {} on the broker.",
                     code(self.document.name(*id))
@@ -106,7 +97,7 @@ impl Sim {
             Input::Purge(queue) => return self.purge(queue),
             Input::Settle { consumer, how } => {
                 self.settle(consumer, how);
-                self.carry_on(consumer);
+                self.continue_work(consumer);
             }
             Input::Pause(consumer) => self.pause(consumer, true),
             Input::Resume(consumer) => self.pause(consumer, false),
@@ -132,18 +123,20 @@ impl Sim {
             .broker
             .purge(&queue)
             .expect("it is on the broker");
-        self.note(None, Happening::Purged { queue, messages });
+        self.note(None, LogEvent::Purged { queue, messages });
     }
 
     fn redeclare(&mut self, nodes: &[Id]) {
         for &id in nodes {
             if self.ghost(id).is_some_and(|ghost| ghost.redeclarable) {
-                Rc::make_mut(&mut self.state.live).ghosts.remove(&id);
+                Rc::make_mut(&mut self.state.declarations)
+                    .ghosts
+                    .remove(&id);
                 self.note_change(id, "was redeclared");
             }
         }
         self.follow(&self.document.clone());
-        self.hear_broker();
+        self.follow_broker_events();
         self.subscribe_all();
     }
 }

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use super::travel::exchange_node;
 use super::{
-    ConsumerView, Entry, ExchangeView, Flight, Ghost, Held, House, Loss, Mark, ProducerView,
-    QueueView, Record, Sample, Sim,
+    ConsumerView, Entry, ExchangeView, Flight, Held, House, Loss, Mark, ProducerView, QueueView,
+    Record, Sample, Sim,
 };
 use crate::broker::{ExchangeId, Map, Message, QueueId, QueuedCopy, Routes};
 use crate::document::Id;
+use crate::topology::Ghost;
 
 impl Sim {
     pub fn routes(&self) -> &Rc<Routes> {
@@ -17,11 +18,11 @@ impl Sim {
     }
 
     pub fn ghost(&self, id: Id) -> Option<&Ghost> {
-        self.state.live.ghosts.get(&id)
+        self.state.declarations.ghosts.get(&id)
     }
 
     pub fn ghosts(&self) -> &Map<Id, Ghost> {
-        &self.state.live.ghosts
+        &self.state.declarations.ghosts
     }
 
     /// The node for an exchange of the present routes, if it is drawn.
@@ -31,7 +32,7 @@ impl Sim {
 
     /// Nothing for a ghost.
     pub fn queue_id(&self, queue: Id) -> Option<QueueId> {
-        self.state.live.queue(queue)
+        self.state.declarations.queue(queue)
     }
 
     pub fn flights(&self) -> impl Iterator<Item = &Flight> {
@@ -81,6 +82,7 @@ impl Sim {
     }
 
     /// Unacked first, then ready, with the next to leave first.
+    #[cfg(test)]
     pub fn queue_messages(&self, id: Id, most: usize) -> Vec<Held> {
         let mut held = self.queue_part(id, true, most);
         held.extend(self.queue_part(id, false, most - held.len()));
@@ -120,37 +122,27 @@ impl Sim {
     }
 
     pub fn consumer(&self, id: Id) -> Option<&ConsumerView> {
-        self.state.workers.get(&id).map(|worker| &worker.view)
+        self.state.consumers.get(&id).map(|running| &running.view)
     }
 
     /// The message that a consumer is working on, asking about or will take up next.
     pub fn in_hand(&self, consumer: Id) -> Option<&Rc<Message>> {
-        Some(&self.state.workers.get(&consumer)?.inbox.front()?.message)
+        Some(&self.state.consumers.get(&consumer)?.inbox.front()?.message)
     }
 
     pub fn producer(&self, id: Id) -> Option<ProducerView> {
         self.document.node(id)?.producer()?;
-        Some(
-            self.state
-                .players
-                .get(&id)
-                .map(|player| player.view)
-                .unwrap_or_default(),
-        )
+        let running = self.state.producers.get(&id);
+        Some(running.map(|running| running.view).unwrap_or_default())
     }
 
     pub fn lost_at(&self, id: Id) -> u64 {
-        self.state
-            .losses
-            .get(&id)
-            .map_or(0, |losses| losses.total())
+        self.losses(id).iter().map(|(_, count)| count).sum()
     }
 
+    /// How many messages ended at one node, by reason, in the order first seen.
     pub fn losses(&self, id: Id) -> &[(Loss, u64)] {
-        self.state
-            .losses
-            .get(&id)
-            .map_or(&[], |losses| losses.by_reason())
+        self.state.losses.get(&id).map_or(&[], Vec::as_slice)
     }
 
     pub fn house(&self) -> &House {

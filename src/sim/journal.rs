@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::{Entry, Happening, Record};
+use super::{Entry, LogEvent, Record};
 use crate::broker::Routes;
 
 /// In plain entries. A routing weighs more, with its hops and the topology that it keeps alive.
@@ -30,8 +30,8 @@ impl Journal {
     /// `topology` is the number of things drawn.
     pub fn write(&mut self, entry: Entry, topology: usize) {
         let mut weight = 1;
-        if let Happening::Routed(routed) = &entry.what {
-            weight += routed.verdict.hops.len() / 4;
+        if let LogEvent::Routed(routed) = &entry.what {
+            weight += routed.routing.hops.len() / 4;
             let before = self.latest_routes.replace(routed.routes.clone());
             if before.is_some_and(|before| !Rc::ptr_eq(&before, &routed.routes)) {
                 weight += topology * 4;
@@ -62,10 +62,10 @@ impl Journal {
         let mut steps = Vec::new();
         let (mut thinned, mut whole) = (false, false);
         for (entry, _) in self.entries.iter().rev() {
-            thinned |= matches!(entry.what, Happening::Thinned);
+            thinned |= matches!(entry.what, LogEvent::Thinned);
             if entry.serial == Some(serial) {
                 steps.push(entry);
-                whole = matches!(entry.what, Happening::Published { .. });
+                whole = matches!(entry.what, LogEvent::Published { .. });
                 if whole {
                     break;
                 }
@@ -78,12 +78,12 @@ impl Journal {
             steps.drain(middle);
         }
         let routings = steps.iter().filter_map(|entry| match &entry.what {
-            Happening::Routed(routed) => Some(routed.clone()),
+            LogEvent::Routed(routed) => Some(routed.clone()),
             _ => None,
         });
         let routings: Vec<_> = routings.collect();
         let (message, producer) = match &steps.first()?.what {
-            Happening::Published { message, from, .. } => (message, *from),
+            LogEvent::Published { message, from, .. } => (message, *from),
             _ => routings
                 .first()
                 .map(|first| (&first.message, first.producer))?,

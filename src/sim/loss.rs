@@ -79,24 +79,3 @@ impl Loss {
         }
     }
 }
-
-/// How many messages ended at one node, by reason, in the order first seen.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Losses(Vec<(Loss, u64)>);
-
-impl Losses {
-    pub(super) fn add(&mut self, loss: Loss) {
-        match self.0.iter_mut().find(|(known, _)| *known == loss) {
-            Some((_, count)) => *count += 1,
-            None => self.0.push((loss, 1)),
-        }
-    }
-
-    pub fn by_reason(&self) -> &[(Loss, u64)] {
-        &self.0
-    }
-
-    pub fn total(&self) -> u64 {
-        self.0.iter().map(|(_, count)| count).sum()
-    }
-}

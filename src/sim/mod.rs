@@ -3,43 +3,41 @@
 //! `State` is all that a rewind restores. `Sim` adds the drawing, the journal and the history,
 //! and each file here gives it one group of methods.
 
-mod agenda;
 mod clock;
-mod commands;
 mod connections;
+mod consumers;
 mod edit;
 mod events;
 mod flight;
-mod happening;
 mod history;
 mod house;
 mod input;
 mod inspect;
 mod journal;
-mod live;
+mod log_event;
 mod loss;
 mod producers;
+mod schedule;
 mod state;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod travel;
 mod views;
-mod workers;
 
 use std::rc::Rc;
 
 pub use flight::{Flight, Leg, MARK_MS, Mark, MarkKind, Routed};
-pub use happening::{Entry, Happening, Record};
 pub use house::{Fixture, House};
-pub use input::{Input, Settle};
-pub use live::{Declared, declare};
+pub use input::Input;
+pub use log_event::{Entry, LogEvent, Record};
 pub use loss::Loss;
 pub use views::{
-    ConsumerState, ConsumerView, ExchangeView, Ghost, Held, Line, ProducerView, QueueView, Sample,
+    ConsumerState, ConsumerView, ExchangeView, Held, OutputLine, ProducerView, QueueView, Sample,
 };
 
 use crate::broker::Event;
+pub use crate::broker::Settle;
 use crate::document::Document;
 
 pub struct Sim {

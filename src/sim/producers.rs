@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::agenda::{Slot, Task};
-use super::{Happening, Leg, ProducerView, Sim};
+use super::schedule::{Slot, Task};
+use super::{Leg, LogEvent, ProducerView, Sim};
 use crate::broker::Millis;
 use crate::document::{Draft, Id, Node, Producer, limits};
 
 #[derive(Clone, Default)]
-pub struct Player {
+pub struct RunningProducer {
     pub view: ProducerView,
     /// When it took up its present pace, and the messages since. Counting from there, rather than
     /// adding intervals, keeps any rate exact in whole milliseconds.
@@ -22,8 +22,8 @@ impl Sim {
         script.filter(|script| !script.messages.is_empty())
     }
 
-    pub(super) fn player(&mut self, producer: Id) -> &mut Player {
-        self.state.players.entry(producer).or_default()
+    pub(super) fn running_producer(&mut self, producer: Id) -> &mut RunningProducer {
+        self.state.producers.entry(producer).or_default()
     }
 
     pub(super) fn publish(&mut self, producer: Option<Id>, draft: &Draft) {
@@ -31,33 +31,33 @@ impl Sim {
         let message = Rc::new(draft.to_message(self.state.serial));
         let producer = producer.filter(|id| self.document.node(*id).is_some_and(is_producer));
         if let Some(producer) = producer {
-            self.player(producer).view.sent += 1;
+            self.running_producer(producer).view.sent += 1;
         }
-        let published = Happening::Published {
+        let published = LogEvent::Published {
             from: producer,
             producer: producer.map(|id| self.name(id)),
             message: message.clone(),
         };
         self.note(Some(message.serial), published);
-        let exchange = self.state.live.exchange_named(&message.exchange);
+        let exchange = self.state.declarations.exchange_named(&message.exchange);
         self.depart(message, Leg::Publish { producer, exchange }, None);
     }
 
     pub(super) fn play(&mut self, producer: Id) {
-        if self.script(producer).is_some() && !self.player(producer).view.playing {
+        if self.script(producer).is_some() && !self.running_producer(producer).view.playing {
             let now = self.state.now;
-            let player = self.player(producer);
-            player.view.playing = true;
-            player.pace = (now, 0);
+            let running = self.running_producer(producer);
+            running.view.playing = true;
+            running.pace = (now, 0);
             self.send_on_time(producer);
         }
     }
 
     pub(super) fn stop(&mut self, producer: Id) {
-        if let Some(player) = self.state.players.get_mut(&producer) {
-            self.state.agenda.cancel(player.timer.take());
-            player.view.playing = false;
-            if std::mem::take(&mut player.view.blocked) {
+        if let Some(running) = self.state.producers.get_mut(&producer) {
+            self.state.schedule.cancel(running.timer.take());
+            running.view.playing = false;
+            if std::mem::take(&mut running.view.blocked) {
                 self.state.blocked.retain(|id| *id != producer);
             }
         }
@@ -70,7 +70,7 @@ impl Sim {
         let Some(script) = script.filter(|script| !script.messages.is_empty()) else {
             return;
         };
-        let view = &mut self.player(producer).view;
+        let view = &mut self.running_producer(producer).view;
         let place = view.next;
         view.next = (place + 1) % script.messages.len();
         if view.next == 0 && !script.repeat {
@@ -80,14 +80,14 @@ impl Sim {
     }
 
     pub(super) fn send_on_time(&mut self, producer: Id) {
-        self.player(producer).timer = None;
+        self.running_producer(producer).timer = None;
         if self.state.is_full() {
-            self.player(producer).view.blocked = true;
+            self.running_producer(producer).view.blocked = true;
             self.state.blocked.push_back(producer);
             return self.note_change(producer, "is blocked: the broker is full");
         }
         self.send_next(producer);
-        self.player(producer).pace.1 += 1;
+        self.running_producer(producer).pace.1 += 1;
         self.plan_send(producer);
     }
 
@@ -98,20 +98,20 @@ impl Sim {
             false => limits::LEAST_RATE,
         };
         let state = &mut self.state;
-        let player = state.players.entry(producer).or_default();
-        if player.view.playing {
-            let (since, sent) = player.pace;
+        let running = state.producers.entry(producer).or_default();
+        if running.view.playing {
+            let (since, sent) = running.pace;
             let at = since + (sent as f64 * 1000.0 / rate) as Millis;
-            player.timer = Some(state.agenda.plan(at, Task::Send(producer)));
+            running.timer = Some(state.schedule.plan(at, Task::Send(producer)));
         }
     }
 
     /// Takes up the pace afresh, with the next message one interval from now.
     fn resume_pace(&mut self, producer: Id) {
         let state = &mut self.state;
-        let player = state.players.entry(producer).or_default();
-        state.agenda.cancel(player.timer.take());
-        player.pace = (state.now, 1);
+        let running = state.producers.entry(producer).or_default();
+        state.schedule.cancel(running.timer.take());
+        running.pace = (state.now, 1);
         self.plan_send(producer);
     }
 
@@ -119,17 +119,17 @@ impl Sim {
     pub(super) fn unblock_producers(&mut self) {
         while !self.state.blocked.is_empty() && self.state.has_room_to_spare() {
             let producer = self.state.blocked.pop_front().expect("it is not empty");
-            self.player(producer).view.blocked = false;
+            self.running_producer(producer).view.blocked = false;
             self.note_change(producer, "is no longer blocked");
             self.resume_pace(producer);
         }
     }
 
     /// Follows an edit to a producer that was `before`.
-    pub(super) fn rescript(&mut self, producer: Id, before: &Producer) {
+    pub(super) fn update_producer(&mut self, producer: Id, before: &Producer) {
         let script = self.script(producer);
         let (length, rate) = script.map_or((0, 0.0), |s| (s.messages.len(), s.rate));
-        let view = &mut self.player(producer).view;
+        let view = &mut self.running_producer(producer).view;
         if view.next >= length {
             view.next = 0;
         }

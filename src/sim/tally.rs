@@ -13,7 +13,7 @@ pub struct Tally {
     /// But for `ready`, `unacked` and `lost`, which others keep.
     pub totals: QueueView,
     /// Something happened during the current second.
-    pub stirred: bool,
+    pub changed: bool,
     /// `enqueued` and `delivered` when that second began.
     sampled: (u64, u64),
     /// Only the seconds in which something happened, so a quiet queue costs nothing.
@@ -25,7 +25,10 @@ impl Tally {
         let totals = (self.totals.enqueued, self.totals.delivered);
         let samples = Rc::make_mut(self.samples.get_or_insert_default());
         // The newest of those out of sight stays: it has the depth at the chart's left edge.
-        while (samples.get(1)).is_some_and(|sample| sample.second + SAMPLE_SECONDS <= second) {
+        while samples
+            .get(1)
+            .is_some_and(|sample| sample.second + SAMPLE_SECONDS <= second)
+        {
             samples.pop_front();
         }
         samples.push_back(Sample {
@@ -36,7 +39,7 @@ impl Tally {
             delivered: (totals.1 - self.sampled.1) as u32,
         });
         self.sampled = totals;
-        self.stirred = false;
+        self.changed = false;
     }
 
     pub fn sample_count(&self) -> usize {

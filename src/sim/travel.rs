@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::events::loss_for;
 use super::flight::Ticket;
-use super::{Flight, Happening, Leg, Loss, MarkKind, Routed, Sim};
-use crate::broker::{Destination, ExchangeId, Message, Millis, QueueId, Routes, Verdict};
+use super::{Flight, Leg, LogEvent, Loss, MarkKind, Routed, Settle, Sim};
+use crate::broker::{DropReason, ExchangeId, Message, Millis, PublishResult, Routes, Routing};
 use crate::document::Id;
 use crate::order::Order;
 
@@ -74,19 +75,15 @@ impl Sim {
             Leg::Publish { producer, exchange } => self.route(flight.message, producer, exchange),
             Leg::Route(routed) => self.enqueue(&routed),
             Leg::Deliver { consumer, .. } => self.receive(consumer, flight),
-            Leg::Requeue { .. } => self.nack(flight.ticket, true),
+            Leg::Requeue { .. } => self.tell_broker(flight.ticket, Settle::Requeue),
             Leg::DeadLetter { queue, exchange } => self.reroute(flight.message, queue, exchange),
             Leg::Return { exchange, producer } => {
-                if let Some(player) = producer.and_then(|id| self.state.players.get_mut(&id)) {
-                    player.view.returned += 1;
+                if let Some(running) = producer.and_then(|id| self.state.producers.get_mut(&id)) {
+                    running.view.returned += 1;
                 }
-                self.mark(
-                    producer.or(exchange),
-                    serial,
-                    MarkKind::Returned,
-                    "returned",
-                );
-                let returned = Happening::Returned {
+                let node = producer.or(exchange);
+                self.mark(node, serial, MarkKind::Returned, "returned");
+                let returned = LogEvent::Returned {
                     exchange: flight.message.exchange.clone(),
                     producer: producer.map(|id| self.name(id)),
                 };
@@ -97,47 +94,38 @@ impl Sim {
 
     fn route(&mut self, message: Rc<Message>, producer: Option<Id>, exchange: Option<Id>) {
         let routes = self.state.broker.routes().clone();
-        let (serial, verdict) = (message.serial, routes.route(&message));
-        let verdict = match verdict {
-            Ok(verdict) => verdict,
+        let (serial, routing) = (message.serial, routes.route(&message));
+        let routing = match routing {
+            Ok(routing) => routing,
             Err(refusal) => {
                 self.count_loss(exchange.or(producer), serial, Loss::Refused);
                 let exchange = message.exchange.clone();
-                return self.note(Some(serial), Happening::Refused { exchange, refusal });
+                return self.note(Some(serial), LogEvent::Refused { exchange, refusal });
             }
         };
         if message.deaths.is_empty() {
             self.state.routed_serial = Some(serial);
         }
-        self.count_at_exchanges(&routes, &verdict);
-        let exchange = exchange_node(&routes, verdict.start);
-        self.state.work += (verdict.hops.len() + verdict.effort) as u64 / 8;
+        self.count_at_exchanges(&routes, &routing);
+        let exchange = exchange_node(&routes, routing.start);
+        self.state.work += (routing.hops.len() + routing.effort) as u64 / 8;
         let routed = Rc::new(Routed {
             message: message.clone(),
             routes,
-            verdict,
+            routing,
             exchange,
             producer,
         });
         self.state.routed_copies += routed.copies();
-        self.note(Some(serial), Happening::Routed(routed.clone()));
+        self.note(Some(serial), LogEvent::Routed(routed.clone()));
         self.depart(message, Leg::Route(routed), None);
     }
 
-    fn count_at_exchanges(&mut self, routes: &Routes, verdict: &Verdict) {
-        let mut reached = vec![verdict.start];
-        let mut senders = Vec::new();
-        for hop in &verdict.hops {
-            if senders.last() != Some(&hop.from) {
-                senders.push(hop.from);
-            }
-            match hop.to {
-                Destination::Exchange(id) if hop.first => reached.push(id),
-                _ => {}
-            }
-        }
+    fn count_at_exchanges(&mut self, routes: &Routes, routing: &Routing) {
+        let mut senders: Vec<_> = routing.hops.iter().map(|hop| hop.from).collect();
+        senders.dedup();
         senders.order();
-        for id in reached {
+        for id in routing.exchanges() {
             if let Some(node) = exchange_node(routes, id) {
                 let view = self.state.exchanges.entry(node).or_default();
                 view.received += 1;
@@ -147,114 +135,80 @@ impl Sim {
     }
 
     fn reroute(&mut self, letter: Rc<Message>, queue: Id, exchange: Option<Id>) {
-        let loss = match self.routes().find_exchange(&letter.exchange) {
-            None => Loss::NoDeadLetterExchange,
-            Some(_) if self.state.is_overloaded() => Loss::Overload,
-            Some(_) => return self.route(letter, None, exchange),
+        let loss = match self.routes().admit(&letter) {
+            Err(_) => Loss::NoDeadLetterExchange,
+            Ok(_) if self.state.is_overloaded() => Loss::Overload,
+            Ok(_) => return self.route(letter, None, exchange),
         };
         self.lose_dead_letter(&letter, queue, loss);
     }
 
     /// One that never reaches an exchange counts as lost by its queue, not as dead-lettered.
     pub(super) fn lose_dead_letter(&mut self, letter: &Message, queue: Id, loss: Loss) {
-        let tally = self
-            .state
-            .tally(queue)
-            .filter(|tally| tally.totals.dead_lettered > 0);
-        let node = tally
-            .map(|tally| tally.totals.dead_lettered -= 1)
-            .map(|()| queue);
+        let mut node = None;
+        if let Some(tally) = self.state.tally(queue)
+            && tally.totals.dead_lettered > 0
+        {
+            tally.totals.dead_lettered -= 1;
+            node = Some(queue);
+        }
         let name = letter.deaths[0].queue.clone();
         self.lose_at(node, name, letter.serial, loss);
     }
 
-    fn enqueue(&mut self, routed: &Rc<Routed>) {
-        let (message, verdict) = (&routed.message, &routed.verdict);
+    fn enqueue(&mut self, routed: &Routed) {
         self.state.routed_copies -= routed.copies();
-        for &queue in &verdict.cut {
-            self.turn_away(routed, queue, Loss::Cycle);
-        }
-        if verdict.queues.is_empty() && verdict.cut.is_empty() {
-            return self.fail(routed);
-        }
-        let nacked = if Rc::ptr_eq(&routed.routes, self.routes()) {
-            self.state.broker.enqueue(message, &verdict.queues)
-        } else {
-            let exists = |queue: &QueueId| self.routes().contains(Destination::Queue(*queue));
-            let (kept, gone): (Vec<_>, _) = verdict.queues.iter().copied().partition(exists);
-            for queue in gone {
-                self.turn_away(routed, queue, Loss::QueueDeleted);
-            }
-            self.state.broker.enqueue(message, &kept)
-        };
-        if nacked && message.deaths.is_empty() {
-            self.hear_broker();
-            let producer = routed.producer;
-            if let Some(player) = producer.and_then(|id| self.state.players.get_mut(&id)) {
-                player.view.nacked += 1;
-            }
-            self.mark(producer, message.serial, MarkKind::Nacked, "nacked");
-            let producer = producer.map(|id| self.name(id));
-            self.note(Some(message.serial), Happening::Nacked { producer });
-        }
+        let outcome = self.state.broker.enqueue(&routed.message, &routed.routing);
+        self.show_outcome(routed, outcome);
     }
 
-    pub(super) fn turn_away(&mut self, routed: &Routed, queue: QueueId, loss: Loss) {
-        let spec = routed.routes.queue(queue);
-        let tally = self.state.tally(Id(spec.tag));
-        let node = tally
-            .map(|tally| tally.totals.turned_away += 1)
-            .map(|()| Id(spec.tag));
-        self.lose_at(node, spec.name.clone(), routed.message.serial, loss);
-    }
-
-    /// A message that reached no queue goes back, or ends at the last exchange that it reached.
-    pub(super) fn fail(&mut self, routed: &Routed) {
+    fn show_outcome(&mut self, routed: &Routed, outcome: PublishResult) {
+        self.follow_broker_events();
         let Routed {
-            message,
-            verdict,
+            ref message,
+            ref routes,
+            ref routing,
             exchange,
             producer,
-            ..
-        } = routed;
-        if message.mandatory && message.deaths.is_empty() {
-            if let Some(view) = exchange.and_then(|id| self.state.exchanges.get_mut(&id)) {
-                view.returned += 1;
+        } = *routed;
+        match outcome {
+            PublishResult::Confirmed => {}
+            PublishResult::Nacked => {
+                if let Some(running) = producer.and_then(|id| self.state.producers.get_mut(&id)) {
+                    running.view.nacked += 1;
+                }
+                self.mark(producer, message.serial, MarkKind::Nacked, "nacked");
+                let producer = producer.map(|id| self.name(id));
+                self.note(Some(message.serial), LogEvent::Nacked { producer });
             }
-            let (exchange, producer) = (*exchange, *producer);
-            self.depart(message.clone(), Leg::Return { exchange, producer }, None);
-            return;
+            PublishResult::Returned => {
+                if let Some(view) = exchange.and_then(|id| self.state.exchanges.get_mut(&id)) {
+                    view.returned += 1;
+                }
+                self.depart(message.clone(), Leg::Return { exchange, producer }, None);
+            }
+            PublishResult::Unroutable => {
+                let last = routing.exchanges().last().unwrap_or(routing.start);
+                let node = exchange_node(routes, last).or(exchange).or(producer);
+                let name = routes.exchange(last).name.clone();
+                self.lose_at(node, name, message.serial, Loss::NoRoute);
+            }
         }
-        let last = verdict.hops.iter().rev().find_map(|hop| match hop.to {
-            Destination::Exchange(id) if hop.first => Some(id),
-            _ => None,
-        });
-        let last = last.unwrap_or(verdict.start);
-        let node = exchange_node(&routed.routes, last)
-            .or(*exchange)
-            .or(*producer);
-        let name = routed.routes.exchange(last).name.clone();
-        self.lose_at(node, name, message.serial, Loss::NoRoute);
     }
 
     /// Loses all that is between an exchange and a queue, or a queue and its dead-letter exchange.
-    pub(super) fn lose_inside_broker(&mut self, loss: Loss) {
+    pub(super) fn lose_inside_broker(&mut self, reason: DropReason) {
         self.state.routed_copies = 0;
         for lane in [Lane::Route, Lane::DeadLetter] {
-            for flight in std::mem::take(&mut self.state.lanes[lane as usize]) {
-                match &flight.leg {
+            for Flight { message, leg, .. } in std::mem::take(&mut self.state.lanes[lane as usize])
+            {
+                match leg {
                     Leg::DeadLetter { queue, .. } => {
-                        self.lose_dead_letter(&flight.message, *queue, loss)
-                    }
-                    Leg::Route(routed)
-                        if routed.verdict.queues.len() + routed.verdict.cut.len() == 0 =>
-                    {
-                        self.fail(routed);
+                        self.lose_dead_letter(&message, queue, loss_for(reason))
                     }
                     Leg::Route(routed) => {
-                        for &queue in routed.verdict.queues.iter().chain(&routed.verdict.cut) {
-                            self.turn_away(routed, queue, loss);
-                        }
+                        let outcome = self.state.broker.abandon(&message, &routed.routing, reason);
+                        self.show_outcome(&routed, outcome);
                     }
                     _ => {}
                 }
@@ -266,6 +220,7 @@ impl Sim {
 impl Routed {
     /// What it counts for against the limit on held messages.
     fn copies(&self) -> u64 {
-        (self.verdict.queues.len().max(self.verdict.hops.len() / 4)).max(1) as u64
+        let copies = self.routing.queues.len();
+        copies.max(self.routing.hops.len() / 4).max(1) as u64
     }
 }

@@ -5,14 +5,6 @@ use std::rc::Rc;
 
 use crate::broker::{Message, Millis};
 
-/// Why something that is drawn is not on the broker.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ghost {
-    pub reason: String,
-    /// The broker deleted it, and would take it back as it is.
-    pub redeclarable: bool,
-}
-
 /// `enqueued + turned_away` always equals `ready + unacked + acked + dead_lettered + lost`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct QueueView {
@@ -76,7 +68,7 @@ pub enum ConsumerState {
 pub struct ConsumerView {
     pub state: ConsumerState,
     /// What it printed, oldest first. Only the latest lines are kept.
-    pub output: VecDeque<Line>,
+    pub output: VecDeque<OutputLine>,
     /// Deliveries that arrived.
     pub received: u64,
     /// Lines printed in all.
@@ -94,7 +86,7 @@ pub struct ConsumerView {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
+pub struct OutputLine {
     pub message: Rc<Message>,
     pub redelivered: bool,
     /// `None` with auto-ack, or while it is asking.

@@ -2,27 +2,27 @@
 
 use yew::prelude::*;
 
-use super::Live;
+use super::PageProps;
 use crate::explain;
-use crate::sim::Happening;
+use crate::sim::LogEvent;
 
 /// Speech cannot keep up with more.
 const GAP_MS: f64 = 1_500.0;
 
 #[component]
-pub fn Announcer(live: &Live) -> Html {
+pub fn Announcer(props: &PageProps) -> Html {
     let spoken = use_mut_ref(|| (0.0, String::new()));
-    let editor = live.handle.editor();
+    let editor = props.handle.editor();
     let now = js_sys::Date::now();
     let mut spoken = spoken.borrow_mut();
     if now - spoken.0 > GAP_MS || !editor.is_moving() {
-        let endings = editor.sim.log().rev().take(40).filter(|entry| {
+        let endings = editor.running().log().rev().take(40).filter(|entry| {
             matches!(
                 entry.what,
-                Happening::Handled { .. }
-                    | Happening::Lost { .. }
-                    | Happening::Returned { .. }
-                    | Happening::Enqueued { .. }
+                LogEvent::Handled { .. }
+                    | LogEvent::Lost { .. }
+                    | LogEvent::Returned { .. }
+                    | LogEvent::Enqueued { .. }
             )
         });
         let endings: Vec<_> = endings.take(3).collect();

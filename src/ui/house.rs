@@ -157,15 +157,15 @@ pub fn view(house: &House) -> Html {
 }
 
 fn shapes(shapes: &[Shape]) -> Html {
-    (shapes.iter())
-        .map(|&(class, d)| html! { <path {class} {d} /> })
-        .collect()
+    let path = |&(class, d): &Shape| html! { <path {class} {d} /> };
+    shapes.iter().map(path).collect()
 }
 
 /// Fixtures with no place in the picture, those that are on first.
 fn others(house: &House) -> Html {
     let drawn = |f: &Fixture| DRAWN.iter().any(|d| d.0 == &*f.room && d.1 == f.device);
-    let those = |on| (house.fixtures().iter()).filter(move |f| f.on == on && !drawn(f));
+    let all = house.fixtures();
+    let those = |on| all.iter().filter(move |f| f.on == on && !drawn(f));
     let others: Vec<&Fixture> = those(true).chain(those(false)).collect();
     let shown = if others.len() > LISTED {
         LISTED - 1

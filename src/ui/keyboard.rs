@@ -1,11 +1,11 @@
 //! Shortcuts and the clipboard, wherever no field or dialog wants them.
 
-use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Event, KeyboardEvent};
 
-use super::widgets::{close_menus, within};
+use super::dom::within;
+use super::widgets::close_menus;
 use super::{Handle, interop};
 use crate::document::saved;
 use crate::editor::{Action, Key};
@@ -15,28 +15,18 @@ const TYPING: &str =
     "input:not([type=checkbox], [type=radio], [type=range]), textarea, select, dialog";
 
 pub fn listen(handle: &Handle) {
-    let on = |kind: &'static str, work: fn(&Handle, &Event)| {
-        let (handle, options) = (
-            handle.clone(),
-            EventListenerOptions::enable_prevent_default(),
-        );
-        EventListener::new_with_options(&window(), kind, options, move |event| {
-            work(&handle, event)
-        })
-        .forget();
-    };
-    on("keydown", key_down);
-    on("keyup", |handle, _| {
+    handle.listen("keydown", key_down);
+    handle.listen("keyup", |handle, _| {
         handle.painter.borrow_mut().space_held = false
     });
-    on("pointerdown", |_, event| _ = close_menus(Some(event)));
-    on("focusin", |_, event| _ = close_menus(Some(event)));
+    handle.listen("pointerdown", |_, event| _ = close_menus(Some(event)));
+    handle.listen("focusin", |_, event| _ = close_menus(Some(event)));
     if !handle.embedded {
-        on("copy", |handle, event| _ = copy(handle, event));
-        on("cut", |handle, event| {
+        handle.listen("copy", |handle, event| _ = copy(handle, event));
+        handle.listen("cut", |handle, event| {
             _ = copy(handle, event).map(|()| handle.send(Action::Delete))
         });
-        on("paste", paste);
+        handle.listen("paste", paste);
     }
 }
 
@@ -48,7 +38,7 @@ fn key_down(handle: &Handle, event: &Event) {
     if event.default_prevented() || event.alt_key() || (name == "Escape" && close_menus(None)) {
         return;
     }
-    let presenting = handle.editor().presenting;
+    let presenting = handle.editor().screen.presenting;
     let activates =
         matches!(name.as_str(), "Enter" | " ") && within(event, "button, a, summary, input");
     let steers = name.starts_with("Arrow")

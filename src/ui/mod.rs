@@ -1,27 +1,30 @@
 //! The page: Yew views, the canvas painter, storage and files. It knows no AMQP rule.
+//! Its modules import each other in no circle.
 
+mod activity;
 mod announcer;
 mod capacity;
 mod check;
 mod course;
 mod crash;
 mod dialogs;
+mod dom;
 mod files;
-mod frames;
 mod handle;
 mod house;
 mod inspect;
 mod interop;
-mod keeper;
 mod keyboard;
-mod live;
+mod navigation;
 mod outline;
+mod paint;
 mod panel;
 mod publish;
-mod routes;
+mod share;
 mod stage;
 mod storage;
 mod timeline;
+mod tools;
 mod topbar;
 mod why;
 mod widgets;
@@ -29,7 +32,7 @@ mod widgets;
 use gloo::utils::{document, window};
 use yew::prelude::*;
 
-pub use handle::{Commit, Cx, Handle, Live};
+pub use handle::{Commit, Cx, Handle, PageProps};
 use handle::{Pace, use_pace};
 pub use interop::show_opened;
 
@@ -39,16 +42,13 @@ pub async fn start() -> Handle {
     let embedded = query.split(['?', '&', '=']).any(|part| part == "embed");
     let handle = Handle::new(embedded);
     crash::watch();
-    routes::follow(handle.clone(), true).await;
-    routes::listen(&handle);
+    navigation::follow(handle.clone(), true).await;
+    navigation::listen(&handle);
     keyboard::listen(&handle);
-    files::listen(&handle);
+    interop::listen(&handle);
     let root = document().get_element_by_id("app");
     let root = root.expect("index.html has an element for the page");
-    let props = Live {
-        handle: handle.clone(),
-        revision: 0,
-    };
+    let props = handle.cx().props();
     yew::Renderer::<App>::with_root_and_props(root, props).render();
     // Yew renders in slices. The stage is ready once it has been placed.
     while !handle.painter.borrow().is_mounted() {
@@ -58,41 +58,41 @@ pub async fn start() -> Handle {
 }
 
 #[component]
-fn App(live: &Live) -> Html {
-    use_pace(&live.handle, Pace::Panels);
-    let editor = live.handle.editor();
-    let cx = &live.handle.cx(&editor);
+fn App(props: &PageProps) -> Html {
+    use_pace(&props.handle, Pace::Panels);
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
     let own_title = editor.document().settings.title.to_string();
-    let title = editor.course.title().unwrap_or(own_title);
+    let title = cx.course.title().unwrap_or(own_title);
     use_effect_with(title.clone(), |title| match title.as_str() {
         "" => document().set_title("AMQP Playground"),
         _ => document().set_title(&format!("{title} · AMQP Playground")),
     });
-    let embedded = cx.handle.embedded;
+    let activity = cx
+        .course
+        .builds()
+        .map(|builds| if builds { "building" } else { "watching" });
     let classes = classes!(
         "app",
-        embedded.then_some("embedded"),
-        editor.presenting.then_some("presenting"),
-        editor.panel_raised.then_some("raised"),
-        editor
-            .course
-            .builds()
-            .map(|builds| if builds { "building" } else { "watching" }),
+        cx.handle.embedded.then_some("embedded"),
+        editor.screen.presenting.then_some("presenting"),
+        editor.screen.panel_raised.then_some("raised"),
+        activity,
     );
     html! {
         <div class={classes}>
             { topbar::view(cx, &title) }
             <main>
-                <stage::Stage ..cx.live() />
+                <stage::Stage ..cx.props() />
                 <div class="dock">
                     { publish::view(cx) }
-                    <timeline::Timeline ..cx.live() />
+                    <timeline::Timeline ..cx.props() />
                 </div>
             </main>
             { panel::view(cx) }
             { dialogs::view(cx) }
-            { interop::progress(cx) }
-            <announcer::Announcer ..cx.live() />
+            { interop::progress() }
+            <announcer::Announcer ..cx.props() />
         </div>
     }
 }

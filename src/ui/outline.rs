@@ -1,31 +1,25 @@
 //! The drawing as a list: to search it, focus on a part, and edit it without seeing the canvas.
 
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use super::dom::focus_search;
 use super::widgets::{Field, empty, icon, icons, prose, section, styled_button, value_of};
-use super::{Cx, Live};
+use super::{Cx, PageProps};
+use crate::broker::Text;
 use crate::document::wiring::Wire;
 use crate::document::{Id, Node, code, count, grouped, list, name_search};
-use crate::editor::{Action, Direction, Panel, Port, Tool};
+use crate::editor::{Action, Direction, NewNode, Panel, Port, describe_wire};
 
 const MOST_ROWS: usize = 40;
 
-/// Does nothing until the outline is shown.
-pub fn focus_search() {
-    let input = gloo::utils::document().get_element_by_id("find-node");
-    _ = input.map(|input| input.unchecked_into::<HtmlElement>().focus());
-}
-
 #[component]
-pub fn Outline(live: &Live) -> Html {
-    let search = use_state(String::new);
+pub fn Outline(props: &PageProps) -> Html {
+    let search = use_state(Text::default);
     use_effect_with((), |()| focus_search());
-    let editor = live.handle.editor();
-    let cx = &live.handle.cx(&editor);
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
     let is_wanted = name_search(&search);
-    let mut groups = Tool::ALL.map(|tool| (tool.kind().noun(), Vec::new()));
+    let mut groups = NewNode::ALL.map(|new| (new.kind().noun(), Vec::new()));
     for (id, node) in &editor.document().nodes {
         if is_wanted(node.label())
             && let Some(group) = groups.iter_mut().find(|group| group.0 == node.kind.noun())
@@ -37,21 +31,21 @@ pub fn Outline(live: &Live) -> Html {
         .iter()
         .find_map(|group| group.1.first())
         .map(|found| found.0);
-    let onkeydown =
-        cx.run(
-            move |handle, event: KeyboardEvent| match (event.key().as_str(), first) {
-                ("Enter", Some(id)) => handle.send(Action::Reveal(vec![id])),
-                ("Escape", _) => handle.send(Action::Show(Panel::Inspect)),
-                _ => {}
-            },
-        );
+    let onkeydown = cx.run(move |handle, event: KeyboardEvent| {
+        let action = match event.key().as_str() {
+            "Enter" => first.map(|id| Action::Reveal(vec![id])),
+            "Escape" => Some(Action::Show(Panel::Inspect)),
+            _ => None,
+        };
+        _ = action.map(|action| handle.send(action));
+    });
     let oninput = {
         let search = search.clone();
         move |event: InputEvent| search.set(value_of(&event))
     };
-    let add = |tool: &Tool| {
-        let label = format!("Add {}", tool.kind().noun());
-        styled_button("button small", None, &label, cx.on(Action::Add(*tool)))
+    let add = |new: &NewNode| {
+        let label = format!("Add {}", new.kind().noun());
+        styled_button("button small", None, &label, cx.on(Action::Add(*new)))
     };
     html! {
         <>
@@ -59,7 +53,7 @@ pub fn Outline(live: &Live) -> Html {
                 <>
                     <input id="find-node" type="search" aria-label="Find a node" placeholder="Find a node by name"
                         value={(*search).clone()} {oninput} {onkeydown} />
-                    <div class="row">{ for Tool::ALL[..4].iter().map(add) }</div>
+                    <div class="row">{ for NewNode::ALL[..4].iter().map(add) }</div>
                 </>
             }) }
             for (noun, found) in groups.iter().filter(|group| !group.1.is_empty()) {
@@ -94,7 +88,7 @@ fn row(cx: &Cx, id: Id, node: &Node) -> Html {
             <button type="button" class={classes!("outline-name", node.kind.noun())} aria-expanded={open.to_string()} {onclick}>
                 { icon(icons::of_kind(&node.kind)) }<span>{ name }</span>
                 if let Some(exchange) = node.exchange() { <small>{ exchange.type_name.clone() }</small> }
-                if let Some(stack) = cx.editor.scene.node(id).filter(|placed| placed.id == id && placed.members > 1) {
+                if let Some(stack) = cx.editor.canvas.scene.node(id).filter(|placed| placed.id == id && placed.members > 1) {
                     <small>{ format!("a stack of {}", grouped(stack.members.into())) }</small>
                 }
             </button>
@@ -105,8 +99,13 @@ fn row(cx: &Cx, id: Id, node: &Node) -> Html {
 
 fn details(cx: &Cx, id: Id, node: &Node) -> Html {
     let small = |label: &str, action| styled_button("button small", None, label, cx.on(action));
-    let wires = cx.editor.scene.wires.iter();
-    let shown = cx.editor.scene.node(id).map_or(id, |placed| placed.id);
+    let wires = cx.editor.canvas.scene.wires.iter();
+    let shown = cx
+        .editor
+        .canvas
+        .scene
+        .node(id)
+        .map_or(id, |placed| placed.id);
     let wires = wires.filter(|wire| wire.edge.ends.from == shown || wire.edge.ends.to == shown);
     html! {
         <div class="stack outline-details">
@@ -115,8 +114,8 @@ fn details(cx: &Cx, id: Id, node: &Node) -> Html {
             <div class="row">
                 { small("Rename", Action::Rename) }
                 { small("Settings", Action::Show(Panel::Inspect)) }
-                { small("Upstream", Action::Trace(Some((id, Direction::Upstream)))) }
-                { small("Downstream", Action::Trace(Some((id, Direction::Downstream)))) }
+                { small("Upstream", Action::Focus(Some((id, Direction::Upstream)))) }
+                { small("Downstream", Action::Focus(Some((id, Direction::Downstream)))) }
                 { styled_button("button small danger", None, "Delete", cx.on(Action::Delete)) }
             </div>
         </div>
@@ -129,7 +128,7 @@ fn connection(cx: &Cx, wire: &Wire) -> Html {
         .iter()
         .filter(|label| !label.bindings.is_empty());
     let keys: Vec<String> = keys.map(|label| code(&label.text)).collect();
-    let mut sentence = cx.editor.describe_wire(wire.edge.ends);
+    let mut sentence = describe_wire(cx.editor.document(), wire.edge.ends);
     if !keys.is_empty() {
         sentence = format!("{} with {}.", sentence.trim_end_matches('.'), list(&keys));
     }
@@ -164,33 +163,27 @@ fn connect_field(cx: &Cx, from: Id) -> Html {
             format!("{} ({})", node.label(), node.kind.noun()),
         )
     }));
-    html! { <Connect live={cx.live()} {from} {options} /> }
+    html! { <Connect page={cx.props()} {from} {options} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct ConnectProps {
-    live: Live,
+    page: PageProps,
     from: Id,
     options: Vec<(String, String)>,
 }
 
 /// Choosing and connecting are two steps, since arrow keys change a closed list's choice.
 #[component]
-fn Connect(
-    ConnectProps {
-        live,
-        from,
-        options,
-    }: &ConnectProps,
-) -> Html {
-    let chosen = use_state(String::new);
-    let (handle, from, to) = (live.handle.clone(), *from, chosen.parse().ok().map(Id));
+fn Connect(props: &ConnectProps) -> Html {
+    let chosen = use_state(Text::default);
+    let (handle, from, to) = (
+        props.page.handle.clone(),
+        props.from,
+        chosen.parse().ok().map(Id),
+    );
     let connect = Callback::from(move |_| match to {
-        Some(to) => handle.send(Action::Connect {
-            from,
-            to,
-            port: Port::Out,
-        }),
+        Some(to) => handle.send(Action::Connect(from, to, Port::Out)),
         None => handle.complain("Choose what to connect it to first."),
     });
     let setter = chosen.setter();
@@ -200,7 +193,7 @@ fn Connect(
     });
     html! {
         <div class="outline-connect">
-            { Field::new("Connect to").select(options, &chosen, choose) }
+            { Field::new("Connect to").select(&props.options, &chosen, choose) }
             { styled_button("button", None, "Connect", connect) }
         </div>
     }

@@ -4,9 +4,9 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::widgets::{icon_button, icons, prose, section, styled_button};
-use super::{Cx, capacity, check, course, inspect, outline, stage, why};
-use crate::analysis::Severity;
+use super::widgets::{icon_button, icons};
+use super::{Cx, capacity, check, course, inspect, outline, why};
+use crate::analysis::{Finding, Severity};
 use crate::editor::{Action, Panel};
 
 const TABS: [(Panel, &str); 5] = [
@@ -18,11 +18,11 @@ const TABS: [(Panel, &str); 5] = [
 ];
 
 pub fn view(cx: &Cx) -> Html {
-    let editor = cx.editor;
-    if cx.handle.embedded || editor.presenting {
+    let editor = &*cx.editor;
+    if cx.handle.embedded || editor.screen.presenting {
         return html! { <aside class="panel bare" aria-label="Lesson">{ course::card(cx) }</aside> };
     }
-    let raised = editor.panel_raised;
+    let raised = editor.screen.panel_raised;
     let (mark, label) = if raised {
         (icons::DOWN, "Lower the panel")
     } else {
@@ -30,15 +30,15 @@ pub fn view(cx: &Cx) -> Html {
     };
     let name = TABS
         .iter()
-        .find(|tab| tab.0 == editor.panel)
+        .find(|tab| tab.0 == editor.screen.panel)
         .map_or("Outline", |tab| tab.1);
-    let body = match editor.panel {
-        Panel::Inspect => selection(cx),
+    let body = match editor.screen.panel {
+        Panel::Inspect => inspect::view(cx),
         Panel::Why => why::view(cx),
         Panel::Log => why::log(cx),
         Panel::Check => check::view(cx),
         Panel::Capacity => capacity::view(cx),
-        Panel::Outline => html! { <outline::Outline ..cx.live() /> },
+        Panel::Outline => html! { <outline::Outline ..cx.props() /> },
     };
     html! {
         <aside class="panel" aria-label="Side panel">
@@ -54,31 +54,14 @@ pub fn view(cx: &Cx) -> Html {
     }
 }
 
-/// The settings of whatever is selected.
-pub fn selection(cx: &Cx) -> Html {
-    let Some(ends) = cx.editor.selection.wire else {
-        return inspect::view(cx);
-    };
-    let body = html! {
-        <>
-            <p>{ prose(&cx.editor.describe_wire(ends)) }</p>
-            <div>{ styled_button("button danger", Some(icons::TRASH), "Disconnect", cx.on(Action::Delete)) }</div>
-        </>
-    };
-    section("Connection", body)
-}
-
 fn tab(cx: &Cx, panel: Panel, label: &'static str) -> Html {
-    let selected = cx.editor.panel == panel;
-    let findings = if panel == Panel::Check {
-        stage::findings(cx.editor)
-    } else {
-        &[]
+    let selected = cx.editor.screen.panel == panel;
+    let findings = match panel {
+        Panel::Check => cx.course.findings(&cx.editor),
+        _ => &[],
     };
-    let problems = findings
-        .iter()
-        .filter(|f| f.severity != Severity::Hint)
-        .count();
+    let is_problem = |found: &&Finding| found.severity != Severity::Hint;
+    let problems = findings.iter().filter(is_problem).count();
     let tone = if findings.iter().any(|f| f.severity == Severity::Error) {
         "badge bad"
     } else {

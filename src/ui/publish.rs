@@ -2,23 +2,20 @@
 
 use yew::prelude::*;
 
-use super::widgets::{Field, has_error, icon, icons, styled_button, value_of, within};
-use super::{Commit, Cx, Handle};
-use crate::broker::predeclared;
+use super::widgets::{
+    Field, Form, close_menus, counted, has_error, icon, icons, menu, styled_button, value_of,
+};
+use super::{Cx, dom};
+use crate::broker::{Text, predeclared};
 use crate::document::json::show_value;
 use crate::document::wiring::{shortened, visible};
-use crate::document::{Draft, Node, grouped};
+use crate::document::{Draft, grouped};
 use crate::editor::Action;
+use crate::editor::edit::MessageEdit;
 use crate::explain;
 use crate::order::Order;
 
 const MOST_CHIPS: usize = 24;
-
-fn compose(handle: &Handle, change: impl FnOnce(&mut Draft)) {
-    let mut draft = handle.editor().composer.draft.clone();
-    change(&mut draft);
-    handle.send(Action::Compose(draft));
-}
 
 pub fn view(cx: &Cx) -> Html {
     let draft = &cx.editor.composer.draft;
@@ -28,31 +25,26 @@ pub fn view(cx: &Cx) -> Html {
             return;
         }
         let draft = handle.editor().composer.draft.clone();
-        super::widgets::close_menus(None);
+        close_menus(None);
         handle.send(Action::Publish(draft));
     });
     let onfocusout = cx.run(|handle, event: FocusEvent| {
-        let form = event.related_target().and_then(|to| {
-            wasm_bindgen::JsCast::dyn_into::<web_sys::Element>(to)
-                .ok()?
-                .closest(".publish")
-                .ok()?
-        });
-        if form.is_none() && within(&event, ".publish") {
+        if dom::closest(event.related_target(), ".publish").is_none()
+            && dom::within(&event, ".publish")
+        {
             handle.send(Action::Preview(false));
         }
     });
-    let typing = |change: fn(&mut Draft, String)| {
-        cx.run(move |handle, event: InputEvent| {
-            compose(handle, |draft| change(draft, value_of(&event)))
-        })
+    let typing = |edit: fn(Text) -> MessageEdit| {
+        cx.run(move |handle, event: InputEvent| handle.send(Action::Revise(edit(value_of(&event)))))
     };
+    let form = &Form::new(cx, Action::Revise);
     let forecast = cx.editor.forecast();
     let padded = draft.routing_key.trim() != &*draft.routing_key;
     html! {
         <>
             <form class="publish" {onsubmit} {onfocusout}>
-                <div class="publish-exchange">{ exchange_field(cx) }</div>
+                <div class="publish-exchange">{ exchange_field(form) }</div>
                 <div class="field mono publish-key">
                     <div class="field-label">
                         <label for="routing-key">{ "Routing key" }</label>
@@ -63,14 +55,14 @@ pub fn view(cx: &Cx) -> Html {
                     <input id="routing-key" value={draft.routing_key.clone()} placeholder="empty"
                         aria-describedby="forecast" autocomplete="off" autocapitalize="off" spellcheck="false"
                         enterkeyhint="send" onfocus={cx.run(|handle, _| handle.send(Action::Preview(true)))}
-                        oninput={typing(|draft, key| draft.routing_key = key.into())} />
+                        oninput={typing(MessageEdit::Key)} />
                 </div>
                 <div class="field publish-body">
                     <div class="field-label"><label for="body">{ "Body" }</label></div>
                     <input id="body" value={draft.body.clone()} autocomplete="off" enterkeyhint="send"
-                        oninput={typing(|draft, body| draft.body = body.into())} />
+                        oninput={typing(MessageEdit::Body)} />
                 </div>
-                { options(cx) }
+                { options(form) }
                 <button type="submit" class="button primary">{ "Publish" }{ icon(icons::ENTER) }</button>
                 if cx.editor.composer.previewing { { suggestions(cx) } }
             </form>
@@ -79,46 +71,18 @@ pub fn view(cx: &Cx) -> Html {
     }
 }
 
-fn changing<T: 'static>(cx: &Cx, change: fn(&mut Draft, T) -> Result<(), String>) -> Commit<T> {
-    let handle = cx.handle.clone();
-    Callback::from(move |value| {
-        let mut outcome = Ok(());
-        compose(&handle, |draft| outcome = change(draft, value));
-        outcome
-    })
-}
-
-fn exchange_field(cx: &Cx) -> Html {
+fn exchange_field<'a>(form: &Form<'a, MessageEdit>) -> Html {
+    let cx = form.cx;
     let chosen = &*cx.editor.composer.draft.exchange;
     let mut names = cx.editor.exchange_choices(Some(chosen));
     names.order_by_key(|name| (predeclared(name).is_some(), *name));
-    let label = |name: &str| {
-        if name.is_empty() {
-            "(default)".into()
-        } else {
-            name.to_string()
-        }
-    };
-    let options: Vec<_> = names.iter().map(|name| (name, label(name))).collect();
-    let commit = changing(cx, |draft, name: String| {
-        draft.exchange = name.into();
-        Ok(())
-    });
-    Field::new("To exchange").select(&options, chosen, commit)
+    let option = |name: &&'a str| (*name, if name.is_empty() { "(default)" } else { *name });
+    let options: Vec<_> = names.iter().map(option).collect();
+    Field::new("To exchange").select(&options, chosen, form.commit(MessageEdit::Exchange))
 }
 
-fn whole(number: Option<f64>, most: f64) -> Result<Option<f64>, String> {
-    match number {
-        Some(n) if n.fract() != 0.0 || !(0.0..=most).contains(&n) => Err(format!(
-            "This must be a whole number from 0 to {}.",
-            grouped(most as u64)
-        )),
-        _ => Ok(number),
-    }
-}
-
-fn options(cx: &Cx) -> Html {
-    let draft = &cx.editor.composer.draft;
+fn options(form: &Form<MessageEdit>) -> Html {
+    let draft = &form.cx.editor.composer.draft;
     let flags = [
         draft.mandatory,
         draft.persistent,
@@ -126,57 +90,38 @@ fn options(cx: &Cx) -> Html {
         draft.expiration.is_some(),
     ];
     let set = draft.headers.len() + flags.iter().filter(|set| **set).count();
-    let label = match set {
-        0 => "Headers, options".into(),
-        _ => format!("Headers, options ({set})"),
-    };
     let fields = html! {
         <div class="stack">
             { Field::new("Headers").help("`1` is a number and `\"1\"` is text. `CC` and `BCC` take a list of further keys.")
-                .pairs(&draft.headers, changing(cx, |draft, headers| { draft.headers = headers; Ok(()) })) }
+                .pairs(&draft.headers, form.commit(MessageEdit::Headers)) }
             { Field::new("Mandatory").amqp("mandatory").help("If it reaches no queue, send it back.")
-                .toggle(draft.mandatory, changing(cx, |draft, on| { draft.mandatory = on; Ok(()) })) }
+                .toggle(draft.mandatory, form.commit(MessageEdit::Mandatory)) }
             { Field::new("Persistent").amqp("delivery_mode 2").help("In a durable queue, it survives a restart.")
-                .toggle(draft.persistent, changing(cx, |draft, on| { draft.persistent = on; Ok(()) })) }
+                .toggle(draft.persistent, form.commit(MessageEdit::Persistent)) }
             <div class="two-up">
-                { Field::new("Expiration, ms").placeholder("never").number(draft.expiration.map(|ms| ms as f64),
-                    changing(cx, |draft, ms| whole(ms, u32::MAX.into()).map(|ms| draft.expiration = ms.map(|ms| ms as i64)))) }
-                { Field::new("Priority").placeholder("0").number(draft.priority.map(f64::from),
-                    changing(cx, |draft, rank| whole(rank, 255.0).map(|rank| draft.priority = rank.map(|rank| rank as u8)))) }
+                { form.whole(Field::new("Expiration, ms").placeholder("never"), draft.expiration, MessageEdit::Expiration) }
+                { form.whole(Field::new("Priority").placeholder("0"), draft.priority.map(i64::from), MessageEdit::Priority) }
             </div>
         </div>
     };
-    html! { <div class="publish-options">{ super::widgets::menu(&label, fields) }</div> }
+    html! { <div class="publish-options">{ menu(&counted("Headers, options", set), fields) }</div> }
 }
 
 fn suggestions(cx: &Cx) -> Html {
     let draft = &cx.editor.composer.draft;
-    if cx.editor.course.hides_preview() {
+    if cx.editor.hides_preview() {
         return Html::default();
     }
-    let scripts = cx
-        .editor
-        .document()
-        .producers()
-        .flat_map(|(_, _, p)| &p.messages);
-    let known: Vec<&str> = scripts
-        .take(MOST_CHIPS)
-        .map(|draft| &*draft.routing_key)
-        .collect();
-    let keys = explain::suggest_keys(
-        cx.editor.sim.routes(),
-        &draft.exchange,
-        &draft.routing_key,
-        &known,
-        4,
-    );
+    let producers = cx.editor.document().producers();
+    let scripts = producers.flat_map(|it| &it.2.messages).take(MOST_CHIPS);
+    let known: Vec<&str> = scripts.map(|draft| &*draft.routing_key).collect();
+    let routes = cx.editor.routes();
+    let keys = explain::suggest_keys(routes, &draft.exchange, &draft.routing_key, &known, 4);
     let keys = keys.into_iter().filter(|key| *key != *draft.routing_key);
     let chips: Vec<Html> = keys
         .map(|key| {
             let label = shortened(&visible(&key), 40);
-            let choose = cx.run(move |handle, _| {
-                compose(handle, |draft| draft.routing_key = key.as_str().into())
-            });
+            let choose = cx.on(Action::Revise(MessageEdit::Key(key.into())));
             styled_button("chip", None, &label, choose)
         })
         .collect();
@@ -194,8 +139,8 @@ fn suggestions(cx: &Cx) -> Html {
 /// What tells one message of a script from the next.
 fn chip_label(draft: &Draft, script: &[Draft]) -> String {
     let others = script.iter().take(MOST_CHIPS);
-    let namesakes: Vec<&Draft> =
-        (others.filter(|it| it.routing_key == draft.routing_key)).collect();
+    let namesakes = others.filter(|it| it.routing_key == draft.routing_key);
+    let namesakes: Vec<&Draft> = namesakes.collect();
     let mut headers = draft.headers.iter();
     let own_header = headers.find(|(name, value)| {
         namesakes
@@ -216,34 +161,26 @@ fn chip_label(draft: &Draft, script: &[Draft]) -> String {
 }
 
 fn script(cx: &Cx) -> Html {
-    let editor = cx.editor;
-    let id = editor.producer_for(&editor.composer.draft.exchange);
-    let producer = id
-        .and_then(|id| editor.document().node(id))
-        .and_then(Node::producer);
+    let editor = &*cx.editor;
+    let (document, composer) = (editor.document(), &editor.composer);
+    let id = composer.producer_for(document, &composer.draft.exchange);
+    let producer = id.and_then(|id| document.node(id)?.producer());
     let messages = producer.map_or(&[][..], |producer| &producer.messages);
     let view = id
-        .and_then(|id| editor.sim.producer(id))
+        .map(|id| editor.running().producer(id))
         .unwrap_or_default();
     let chip = |(place, draft): (usize, &Draft)| {
         let latest = view.sent > 0
-            && (view.playing || editor.presenting)
+            && (view.playing || editor.screen.presenting)
             && (place + 1) % messages.len() == view.next % messages.len();
-        let sending = draft.clone();
-        let onclick = cx.run(move |handle, _| {
-            handle.send(Action::Compose(sending.clone()));
-            handle.send(Action::Publish(sending.clone()));
-        });
+        let onclick = cx.on_send(draft.clone());
         html! {
             <button type="button" class={classes!("chip", latest.then_some("current"))} title={format!("Send “{}”", shortened(&draft.body, 80))} {onclick}>
                 { chip_label(draft, messages) }
             </button>
         }
     };
-    let scripted = editor
-        .document()
-        .producers()
-        .any(|(_, _, p)| !p.messages.is_empty());
+    let scripted = document.producers().any(|it| !it.2.messages.is_empty());
     let (mark, label) = if editor.is_playing() {
         (icons::STOP, "Stop")
     } else {

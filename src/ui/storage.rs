@@ -3,7 +3,7 @@
 use gloo::utils::{document_element, window};
 use web_sys::Storage;
 
-use crate::editor::shelf::Store;
+use crate::editor::recent::Store;
 
 const THEME: &str = "amqp-playground.theme";
 
@@ -25,9 +25,9 @@ pub fn write(key: &str, value: &str) -> bool {
     local().is_some_and(|storage| storage.set_item(key, value).is_ok())
 }
 
-pub struct Local;
+pub struct LocalStorage;
 
-impl Store for Local {
+impl Store for LocalStorage {
     fn keys(&self) -> Vec<String> {
         let Some(storage) = local() else {
             return Vec::new();

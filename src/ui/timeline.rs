@@ -2,18 +2,19 @@
 
 use yew::prelude::*;
 
-use super::Live;
+use super::PageProps;
 use super::handle::{Pace, use_pace};
 use super::widgets::{icon_button, icon_button_if, icons, parse_number, value_of};
 use crate::document::seconds;
 use crate::editor::{Action, SPEEDS};
 
 #[component]
-pub fn Timeline(live: &Live) -> Html {
-    use_pace(&live.handle, Pace::Stage);
-    let editor = live.handle.editor();
-    let cx = live.handle.cx(&editor);
-    let (now, (earliest, latest)) = (editor.sim.now(), editor.sim.span());
+pub fn Timeline(props: &PageProps) -> Html {
+    use_pace(&props.handle, Pace::Stage);
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
+    let clock = editor.running().clock();
+    let (now, (earliest, latest)) = (clock.now, clock.span);
     let paused = editor.playback.paused;
     let (mark, label) = if paused {
         (icons::PLAY, "Resume")

@@ -5,14 +5,14 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::widgets::{icon, icon_button, icon_button_if, icons, menu, styled_button};
-use super::{Cx, course, dialogs, files, routes, storage};
+use super::{Cx, course, dom, files, interop, share, storage};
 use crate::document::json::parse_json;
 use crate::document::{Document, link};
 use crate::editor::{Action, Dialog, Panel};
 use crate::sim::Input;
 
 pub fn view(cx: &Cx, title: &str) -> Html {
-    let history = &cx.editor.history;
+    let history = cx.editor.history();
     let brand = html! {
         <h1 class="brand">
             <svg viewBox="0 0 24 24" aria-hidden="true"><path d="M7 4h10l6 8-6 8H7l-6-8Zm5 4.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7Z" /></svg>
@@ -23,18 +23,13 @@ pub fn view(cx: &Cx, title: &str) -> Html {
     if cx.handle.embedded {
         return html! { <header class="topbar">{ brand }{ title }{ way_out(cx) }</header> };
     }
-    if cx.editor.presenting {
-        let restart = styled_button(
-            "button quiet",
-            None,
-            "Restart broker",
-            cx.on(Action::Run(Input::RestartBroker)),
-        );
-        let leave = styled_button(
-            "button quiet",
+    if cx.editor.screen.presenting {
+        let quiet = |mark, label, action| styled_button("button quiet", mark, label, cx.on(action));
+        let restart = quiet(None, "Restart broker", Action::Run(Input::RestartBroker));
+        let leave = quiet(
             Some(icons::CLOSE),
             "Stop presenting",
-            cx.on(Action::Present(false)),
+            Action::Present(false),
         );
         return html! { <header class="topbar">{ brand }{ title }<p class="stepping muted">{ "Arrow keys step" }</p>{ restart }{ leave }</header> };
     }
@@ -56,7 +51,7 @@ pub fn view(cx: &Cx, title: &str) -> Html {
                 { icon_button(icons::THEME, "Switch between light and dark", toggle_theme(cx)) }
                 { icon_button(icons::HELP, "Help and shortcuts", cx.on(Action::Dialog(Some(Dialog::Help)))) }
             </div>
-            { styled_button("button primary", None, "Share", cx.run(|handle, _| dialogs::share(handle))) }
+            { styled_button("button primary", None, "Share", cx.run(|handle, _| share::share(handle))) }
         </header>
     }
 }
@@ -70,15 +65,15 @@ fn toggle_theme(cx: &Cx) -> Callback<MouseEvent> {
 
 /// From the compact player to the whole page, with the same drawing.
 fn way_out(cx: &Cx) -> Html {
-    let opened_from = cx.handle.keeper.borrow().fragment.clone();
-    let edited = cx.editor.history.can_undo() && cx.editor.course.keeps_drawing();
+    let opened_from = cx.handle.autosave.borrow().fragment.clone();
+    let edited = cx.editor.history().can_undo() && cx.course.keeps_drawing();
     let fragment = if edited {
-        link::to_link(&cx.editor.shared_document())
+        link::to_link(&cx.handle.shared_document())
     } else {
         opened_from
     };
     html! {
-        <a class="button small quiet" target="_blank" rel="noopener" href={routes::address(&fragment)}>
+        <a class="button small quiet" target="_blank" rel="noopener" href={dom::address(&fragment)}>
             { "Open in the playground" }{ icon(icons::LEAVE) }
         </a>
     }
@@ -89,7 +84,7 @@ fn file_menu(cx: &Cx) -> Html {
     let dialog = |dialog| cx.on(Action::Dialog(Some(dialog)));
     let onchange = cx.run(|handle, event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        files::open_first(handle, input.files());
+        interop::open_first(handle, input.files());
         // So that picking the same file again is a change.
         input.set_value("");
     });
@@ -103,7 +98,7 @@ fn file_menu(cx: &Cx) -> Html {
             { item("New drawing", cx.run(|handle, _| handle.open(Document::default()))) }
             { item("Open a drawing or definitions…", pick) }
             { item("Recent drawings…", dialog(Dialog::Recent)) }
-            if cx.editor.import.is_some() { { item("Import report and vhosts…", dialog(Dialog::Report)) } }
+            if cx.editor.import().is_some() { { item("Import report and vhosts…", dialog(Dialog::Report)) } }
             <hr />
             { item("Save as a file", cx.run(|handle, _| files::save_drawing(handle))) }
             { item("Export definitions, code or a picture…", dialog(Dialog::Export)) }
@@ -133,10 +128,8 @@ fn Examples() -> Html {
         let index = index.clone();
         move |()| {
             spawn_local(async move {
-                let text = files::fetch("examples/index.json")
-                    .await
-                    .unwrap_or_default();
-                index.set(parse_json(&text).unwrap_or_default());
+                let text = files::fetch("examples/index.json").await;
+                index.set(parse_json(&text.unwrap_or_default()).unwrap_or_default());
             });
         }
     });

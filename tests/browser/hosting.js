@@ -3,6 +3,7 @@ import { cpSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 import { stampRelease } from "../../tools/release.js";
 import { host } from "../../tools/static-server.js";
+import { choose } from "./helpers.js";
 
 /** `site` is a copy of the site under a subpath, which a test may change, release or take down. */
 export const test = base.extend({
@@ -37,4 +38,11 @@ export async function queueNames(page) {
       .map(({ name }) => name)
       .sort(),
   );
+}
+
+/** Opens the Export dialog on a format, and returns its preview. */
+export async function exportAs(page, format) {
+  await choose(page, "File", "Export");
+  await page.getByRole("button", { name: format, exact: true }).click();
+  return page.getByLabel("Preview");
 }

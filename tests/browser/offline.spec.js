@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { filesOf } from "../../tools/release.js";
-import { playTopic, queueNames, test } from "./hosting.js";
+import { exportAs, playTopic, queueNames, test } from "./hosting.js";
 
 test.use({ serviceWorkers: "allow" });
 
@@ -57,6 +57,26 @@ test("after one visit, every example and lesson is there offline", async ({ page
     data,
   );
   expect(fetched).toEqual(data.map((path) => readFileSync(`${site.folder}/${path}`, "utf8")));
+});
+
+test("after one visit, the tools are there offline", async ({ page, site }) => {
+  await firstVisit(page, site);
+  site.close();
+  await expect(await exportAs(page, "Python")).toContainText("import pika");
+  await page.reload();
+  await expect(await exportAs(page, "Go")).toContainText("package main");
+});
+
+test("an open tab gets the tools of its own release", async ({ page, site }) => {
+  await firstVisit(page, site);
+  const wasm = `${site.folder}/tools/amqp-playground-tools_bg.wasm`;
+  writeFileSync(wasm, readFileSync(wasm, "latin1").replace("import pika", "import next"), "latin1");
+  site.release();
+  expect(await update(page)).toBe("activated");
+
+  await expect(await exportAs(page, "Python")).toContainText("import pika");
+  await page.reload();
+  await expect(await exportAs(page, "Python")).toContainText("import next");
 });
 
 test("a reload gets a new release, and an open tab keeps its own", async ({ page, site }) => {

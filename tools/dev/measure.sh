@@ -6,10 +6,11 @@ run_bench() {
     need_browsers
     say "Building the benchmarks"
     cargo bench --locked --features internals --bench core --no-run
-    # The same profile and wasm-opt as the site, with the workloads exported as well.
-    cargo build --locked --release --features internals --target "${wasm_target:?}"
+    # The same profile and wasm-opt as the npm package, with the workloads exported as well.
+    cargo build --locked --release --no-default-features --features tools,internals \
+        --bin amqp-playground-tools --target "${wasm_target:?}"
     wasm-bindgen --target web --no-typescript --out-dir target/bench --out-name amqp_playground \
-        "target/$wasm_target/release/amqp-playground.wasm"
+        "target/$wasm_target/release/amqp-playground-tools.wasm"
     if have wasm-opt; then
         wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int \
             --one-caller-inline-max-function-size=0 --reorder-functions-by-name \

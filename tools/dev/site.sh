@@ -9,13 +9,18 @@ run_serve() {
     exec trunk serve --port "$port" --dist target/serve "$@"
 }
 
+run_site() {
+    need_trunk
+    trunk build --quiet --dist target/site
+}
+
 run_build() {
     need_trunk
     need_node
     say "Building the release site in dist/"
     # Panic messages name source files, and a published site should not name its builder's folders.
     CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" \
-        trunk build --release --locked
+        SKIP_TOOLS='' trunk build --release --locked
     node tools/release.js dist
 }
 

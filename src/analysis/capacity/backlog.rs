@@ -1,7 +1,7 @@
 //! Queues that fill faster than their consumers empty them.
 
 use super::ranked;
-use super::traffic::{active, consumers_by_queue};
+use super::traffic::active;
 use crate::broker::{Map, Routes, Text};
 use crate::document::{Consumer, Document, Id, Reaction};
 
@@ -29,13 +29,8 @@ impl Backlog {
 /// The messages a second that it takes out of its queues for good.
 fn speed(consumer: &Consumer) -> f64 {
     let finished = match consumer.reaction {
-        _ if consumer.auto_ack => 1.0,
-        Reaction::Requeue | Reaction::Ask => 0.0,
-        Reaction::Fail {
-            percent,
-            requeue: true,
-        } => 1.0 - f64::from(percent) / 100.0,
-        _ => 1.0,
+        Reaction::Ask if !consumer.auto_ack => 0.0,
+        _ => 1.0 - f64::from(consumer.nacked_percent(true)) / 100.0,
     };
     match finished > 0.0 {
         true => finished * 1000.0 / f64::from(consumer.work_ms),
@@ -44,7 +39,7 @@ fn speed(consumer: &Consumer) -> f64 {
 }
 
 pub fn backlogs(document: &Document, routes: &Routes, rates: &Map<Id, f64>) -> Vec<Backlog> {
-    let by_queue = consumers_by_queue(document);
+    let by_queue = document.consumers_by_queue();
     let mut backlogs = Vec::new();
     // For each consumer, the places in `backlogs` of the queues that it serves.
     let mut served: Map<Id, Vec<usize>> = Map::default();

@@ -2,13 +2,12 @@
 
 use std::rc::Rc;
 
-use super::traffic::{consumers_by_queue, wants};
+use super::traffic::wants;
 use super::{Capacity, capacity};
 use crate::analysis::check::set_type;
-use crate::analysis::meter::Meter;
-use crate::broker::{Destination, ExchangeType, Routes, Set, Text, predeclared};
+use crate::broker::{Budget, ExchangeType, Routes, Set, Text, predeclared};
 use crate::document::{Binding, Document, Id, limits};
-use crate::{pattern, sim};
+use crate::{pattern, topology};
 
 /// Past this much routing and matching, no conversion is offered.
 const WORK: usize = 4_000_000;
@@ -26,15 +25,19 @@ pub struct Conversion {
 
 /// For the busiest fanout that feeds a consumer keys it does not want, if that saves anything.
 pub fn conversion(document: &Document, before: &Capacity) -> Option<Conversion> {
-    let wasteful: Set<Id> = (before.waste.iter())
+    let wasteful: Set<Id> = before
+        .waste
+        .iter()
         .filter_map(|waste| document.node(waste.consumer)?.consumer())
         .flat_map(|consumer| consumer.queues.iter().copied())
         .collect();
-    let feeding: Set<Id> = (document.bindings.values())
+    let bindings = document.bindings.values();
+    let feeding: Set<Id> = bindings
         .filter(|binding| wasteful.contains(&binding.destination))
         .map(|binding| binding.source)
         .collect();
-    let exchange = (before.exchanges.iter())
+    let exchanges = before.exchanges.iter();
+    let exchange = exchanges
         .filter(|load| load.kind == ExchangeType::Fanout && predeclared(&load.name).is_none())
         .find_map(|load| load.id.filter(|id| feeding.contains(id)))?;
     let (converted, lists_known_keys) = to_direct(document, exchange)?;
@@ -52,18 +55,15 @@ fn keys_through(
     document: &Document,
     routes: &Routes,
     name: &str,
-    meter: &Meter,
+    budget: &Budget,
 ) -> Option<Vec<Text>> {
     let exchange = routes.find_exchange(name)?;
     let (mut keys, mut seen) = (Vec::new(), Set::default());
-    for draft in document.producers().flat_map(|(.., p)| &p.messages) {
-        let Ok(verdict) = meter.route(routes, &draft.to_message(1))? else {
+    for draft in document.drafts() {
+        let Ok(routing) = budget.route(routes, &draft.to_message(1))? else {
             continue;
         };
-        let mut reached = verdict.hops.iter().map(|hop| hop.to);
-        let passes =
-            verdict.start == exchange || reached.any(|to| to == Destination::Exchange(exchange));
-        if passes && seen.insert(&*draft.routing_key) {
+        if routing.exchanges().any(|id| id == exchange) && seen.insert(&*draft.routing_key) {
             keys.push(draft.routing_key.clone());
         }
     }
@@ -71,11 +71,11 @@ fn keys_through(
 }
 
 fn to_direct(document: &Document, exchange: Id) -> Option<(Document, bool)> {
-    let declared = sim::declare(document);
-    let routes = declared.broker.routes();
-    let meter = Meter::new(WORK);
-    let sent = keys_through(document, routes, document.name(exchange), &meter)?;
-    let by_queue = consumers_by_queue(document);
+    let declared = topology::declare(document);
+    let routes = declared.routes();
+    let budget = Budget::new(WORK);
+    let sent = keys_through(document, routes, document.name(exchange), &budget)?;
+    let by_queue = document.consumers_by_queue();
     let mut converted = document.clone();
     converted
         .bindings
@@ -95,7 +95,9 @@ fn to_direct(document: &Document, exchange: Id) -> Option<(Document, bool)> {
         keys.retain(|key| !pattern::has_wildcard(key));
         if wants_all || keys.len() < wanted.len() {
             lists_known_keys = true;
-            meter.spend(sent.len() * (1 + wanted.len())).then_some(())?;
+            budget
+                .spend(sent.len() * (1 + wanted.len()))
+                .then_some(())?;
             let is_wanted =
                 |key: &&Text| wants_all || consumers.iter().any(|(_, c)| wants(c, key, routes));
             keys.extend(sent.iter().filter(is_wanted));

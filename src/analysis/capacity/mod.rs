@@ -14,12 +14,12 @@ pub use amount::{Amount, Unit};
 pub use backlog::Backlog;
 pub use conversion::{Conversion, conversion};
 pub use figures::{Figure, Totals, WhatIf};
-pub use typed_rate::{add_traffic, checked_rate, checked_size, mean_size, set_message_size};
+pub use typed_rate::{add_traffic, checked_rate, checked_size, mean_size};
 
 use crate::broker::{ExchangeType, Map, Text};
 use crate::document::{Document, Id};
 use crate::order::Order;
-use crate::sim;
+use crate::topology;
 use figures::Flow;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,8 +70,8 @@ pub struct Waste {
 
 /// Every producer is taken to play its script without end, at its rate.
 pub fn capacity(document: &Document) -> Capacity {
-    let declared = sim::declare(document);
-    let routes = declared.broker.routes();
+    let declared = topology::declare(document);
+    let routes = declared.routes();
     let mut capacity = traffic::measure(document, routes);
     capacity.backlogs = backlog::backlogs(document, routes, &capacity.rates);
     let totals = capacity.totals(WhatIf::default());

@@ -58,10 +58,8 @@ fn capacity_example() -> Document {
 
 #[test]
 fn the_example_file_is_fresh() {
-    let (path, text) = (
-        project_file("www/examples/capacity.json"),
-        saved::to_pretty_text(&capacity_example()),
-    );
+    let path = project_file("www/examples/capacity.json");
+    let text = saved::to_pretty_text(&capacity_example());
     if std::env::var_os("UPDATE_EXAMPLES").is_some() {
         std::fs::write(&path, &text).unwrap();
     }
@@ -87,11 +85,11 @@ fn lines(figures: &[Figure]) -> Vec<String> {
 }
 
 fn loads(capacity: &Capacity) -> Vec<(&str, f64, f64)> {
-    (capacity
+    capacity
         .exchanges
         .iter()
-        .map(|x| (&*x.name, x.messages_per_s, x.enqueues_per_s)))
-    .collect()
+        .map(|x| (&*x.name, x.messages_per_s, x.enqueues_per_s))
+        .collect()
 }
 
 fn queue_rates(document: &Document) -> Vec<f64> {
@@ -121,7 +119,12 @@ fn the_example_shows_its_working() {
     );
     assert!(capacity.backlogs.is_empty() && !capacity.sampled);
     assert_eq!(capacity.waste.len(), 200);
-    assert!((capacity.waste.iter()).all(|w| (w.wanted_per_s, w.received_per_s) == (10.0, 1000.0)));
+    assert!(
+        capacity
+            .waste
+            .iter()
+            .all(|w| (w.wanted_per_s, w.received_per_s) == (10.0, 1000.0))
+    );
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use super::figures::Flow;
 use super::{Capacity, ExchangeLoad, Waste, ranked};
-use crate::analysis::meter::Meter;
 use crate::broker::{
-    Destination, ExchangeId, ExchangeType, Map, Message, QueueId, QueueType, Routes, Verdict, Via,
+    Budget, Destination, ExchangeId, ExchangeType, Map, Message, QueueId, QueueType, Routes,
+    Routing, Via,
 };
 use crate::document::{Consumer, Document, Draft, Id};
 use crate::pattern;
@@ -13,16 +13,6 @@ use crate::pattern;
 const WORK: usize = 4_000_000;
 /// How often a message is routed when its path depends on its `message_id`.
 const IDS_TRIED: usize = 500;
-
-pub fn consumers_by_queue(document: &Document) -> Map<Id, Vec<(Id, &Consumer)>> {
-    let mut by_queue: Map<Id, Vec<_>> = Map::default();
-    for (id, _, consumer) in document.consumers() {
-        for queue in &consumer.queues {
-            by_queue.entry(*queue).or_default().push((id, consumer));
-        }
-    }
-    by_queue
-}
 
 /// Of a queue's consumers, those that it delivers to.
 pub fn active<'a, T>(routes: &Routes, queue: QueueId, consumers: &'a [T]) -> &'a [T] {
@@ -45,13 +35,13 @@ pub fn size(draft: &Draft) -> f64 {
 pub fn measure(document: &Document, routes: &Routes) -> Capacity {
     let scripts = document.producers().map(|(.., it)| it.messages.len());
     let widest_stride = scripts.fold(IDS_TRIED, usize::max);
-    let consumers = consumers_by_queue(document);
+    let consumers = document.consumers_by_queue();
     let (mut stride, mut pooled) = (1, 1);
     loop {
         let mut tally = Tally {
             routes,
             consumers: &consumers,
-            meter: Meter::new(WORK),
+            budget: Budget::new(WORK),
             capacity: Capacity::default(),
             exchanges: Map::default(),
             wanted: Map::default(),
@@ -69,7 +59,7 @@ pub fn measure(document: &Document, routes: &Routes) -> Capacity {
             return tally.finish(document);
         }
         // Producers are pooled only when one message from each is still too much. That ends up
-        // leaving one routing, which a fresh meter always allows.
+        // leaving one routing, which a fresh budget always allows.
         match stride < widest_stride {
             true => stride *= 8,
             false => pooled *= 8,
@@ -91,7 +81,7 @@ fn samples(document: &Document, stride: usize) -> Vec<(&Draft, f64)> {
 struct Tally<'a> {
     routes: &'a Routes,
     consumers: &'a Map<Id, Vec<(Id, &'a Consumer)>>,
-    meter: Meter,
+    budget: Budget,
     capacity: Capacity,
     /// Messages and enqueues.
     exchanges: Map<ExchangeId, (f64, f64)>,
@@ -100,17 +90,17 @@ struct Tally<'a> {
 }
 
 impl Tally<'_> {
-    /// Nothing if the meter ran out.
+    /// Nothing if the budget ran out.
     fn send(&mut self, draft: &Draft, rate: f64, ids_tried: usize) -> Option<()> {
         let message = draft.to_message(1);
-        let Ok(verdict) = self.meter.route(self.routes, &message)? else {
+        let Ok(routing) = self.budget.route(self.routes, &message)? else {
             self.add_flow(draft, rate, &[]);
             return Some(());
         };
-        let mut passed = verdict.hops.iter().map(|hop| hop.from);
+        let mut passed = routing.hops.iter().map(|hop| hop.from);
         match passed.find(|id| ids_tried > 1 && self.hashes_message_id(*id)) {
             Some(exchange) => self.spread(draft, rate, exchange, &message, ids_tried)?,
-            None => self.add(draft, rate, &verdict),
+            None => self.add(draft, rate, &routing),
         }
         Some(())
     }
@@ -130,44 +120,42 @@ impl Tally<'_> {
         message: &Message,
         ids_tried: usize,
     ) -> Option<()> {
-        let mut by_choice: Map<Destination, Vec<Verdict>> = Map::default();
+        let mut by_choice: Map<Destination, Vec<Routing>> = Map::default();
         for serial in 1..=ids_tried as u64 {
-            let verdict = self
-                .meter
+            let routing = self
+                .budget
                 .route(self.routes, &draft.to_message(serial))?
                 .ok()?;
-            if let Some(hop) = verdict.hops.iter().find(|hop| hop.from == exchange) {
-                by_choice.entry(hop.to).or_default().push(verdict);
+            if let Some(hop) = routing.hops.iter().find(|hop| hop.from == exchange) {
+                by_choice.entry(hop.to).or_default().push(routing);
             }
         }
-        let buckets = self.routes.hash_verdict(exchange, message)?.buckets;
-        self.meter.spend(buckets.len());
-        let shares: Vec<(f64, Vec<Verdict>)> = (buckets.iter())
+        let buckets = self.routes.hash_choice(exchange, message)?.buckets;
+        self.budget.spend(buckets.len());
+        let shares: Vec<(f64, Vec<Routing>)> = buckets
+            .iter()
             .filter_map(|(to, weight)| Some((*weight as f64, by_choice.remove(to)?)))
             .collect();
         if shares.is_empty() {
             // No buckets: its alternate takes everything.
-            let verdict = by_choice.into_values().flatten().next()?;
-            self.add(draft, rate, &verdict);
+            let routing = by_choice.into_values().flatten().next()?;
+            self.add(draft, rate, &routing);
         }
         let total: f64 = shares.iter().map(|(weight, _)| weight).sum();
-        for (weight, verdicts) in &shares {
-            for verdict in verdicts {
-                self.add(
-                    draft,
-                    rate * weight / total / verdicts.len() as f64,
-                    verdict,
-                );
+        for (weight, routings) in &shares {
+            let each = rate * weight / total / routings.len() as f64;
+            for routing in routings {
+                self.add(draft, each, routing);
             }
         }
         Some(())
     }
 
-    fn add(&mut self, draft: &Draft, rate: f64, verdict: &Verdict) {
-        self.add_flow(draft, rate, &verdict.queues);
+    fn add(&mut self, draft: &Draft, rate: f64, routing: &Routing) {
+        self.add_flow(draft, rate, &routing.queues);
         // First arrivals form a tree, and in reverse every branch is summed before its root.
         let mut copies: Map<ExchangeId, f64> = Map::default();
-        for hop in verdict.hops.iter().rev() {
+        for hop in routing.hops.iter().rev() {
             if let Via::Binding(binding) = hop.via {
                 self.add_rate(Id(self.routes.binding(binding).tag), rate);
             }
@@ -178,15 +166,15 @@ impl Tally<'_> {
             };
             *copies.entry(hop.from).or_default() += beyond;
         }
-        self.visit(verdict.start, rate, &copies);
-        for queue in &verdict.queues {
+        self.visit(routing.start, rate, &copies);
+        for queue in &routing.queues {
             let id = Id(self.routes.queue(*queue).tag);
             self.add_rate(id, rate);
             let consumers = self.consumers.get(&id).map_or(&[][..], Vec::as_slice);
             let consumers = active(self.routes, *queue, consumers);
             let share = rate / consumers.len() as f64;
             for (id, consumer) in consumers {
-                self.meter.spend(1 + consumer.wants.len());
+                self.budget.spend(1 + consumer.wants.len());
                 self.add_rate(*id, share);
                 if wants(consumer, &draft.routing_key, self.routes) {
                     *self.wanted.entry(*id).or_default() += share;
@@ -215,10 +203,10 @@ impl Tally<'_> {
             stored_in_classic: 0.0,
             stored_in_logs: 0.0,
         };
-        for queue in queues.iter().map(|queue| self.routes.queue(*queue)) {
-            if QueueType::of(&queue.arguments, self.routes.dialect()) != Some(QueueType::Classic) {
+        for &queue in queues {
+            if self.routes.settings(queue).kind != QueueType::Classic {
                 flow.stored_in_logs += 1.0;
-            } else if queue.durable && draft.persistent {
+            } else if self.routes.queue(queue).durable && draft.persistent {
                 flow.stored_in_classic += 1.0;
             }
         }
@@ -229,10 +217,8 @@ impl Tally<'_> {
     }
 
     fn finish(mut self, document: &Document) -> Capacity {
-        for (id, _, producer) in document
-            .producers()
-            .filter(|(.., p)| !p.messages.is_empty())
-        {
+        let producers = document.producers();
+        for (id, _, producer) in producers.filter(|(.., p)| !p.messages.is_empty()) {
             self.add_rate(id, producer.rate);
         }
         let drawn = document.exchange_ids();

@@ -2,14 +2,13 @@
 
 use super::traffic::size;
 use super::{Unit, ratio};
-use crate::analysis::meter::Meter;
 use crate::analysis::sample::{HeaderTest, matching_key};
 use crate::broker::{
-    Destination, ExchangeId, ExchangeType, HashSource, HashVerdict, Map, Routes, Set, Value,
+    Budget, Destination, ExchangeId, ExchangeType, HashChoice, HashSource, Map, Routes, Set, Value,
 };
 use crate::document::json::table_to_json;
 use crate::document::{Document, Draft, Id, Kind, Node, Point, Producer, code, grouped, limits};
-use crate::sim;
+use crate::topology;
 
 /// The most messages in the producer's script. More bindings than this are sampled evenly.
 const SAMPLES: usize = 500;
@@ -27,10 +26,11 @@ pub fn add_traffic(
 ) -> Result<Document, String> {
     checked_rate(Some(rate))?;
     let node = document.node(exchange).ok_or("That exchange is gone.")?;
-    let declared = sim::declare(document);
-    let routes = declared.broker.routes();
+    let declared = topology::declare(document);
+    let routes = declared.routes();
     let name = code(node.label());
-    let start = (routes.find_exchange(&node.name))
+    let start = routes
+        .find_exchange(&node.name)
         .ok_or_else(|| format!("{name} is a ghost, so nothing can be routed through it."))?;
     let blank = Draft {
         exchange: node.name.clone(),
@@ -38,9 +38,7 @@ pub fn add_traffic(
         size: Some(size),
         ..Draft::default()
     };
-    routes
-        .route(&blank.to_message(1))
-        .map_err(|refusal| refusal.reason)?;
+    routes.route(&blank.to_message(1))?;
     let producer = Kind::Producer(Producer {
         exchanges: vec![exchange],
         messages: script(routes, start, blank),
@@ -58,16 +56,19 @@ pub fn add_traffic(
 
 pub fn checked_rate(typed: Option<f64>) -> Result<f64, String> {
     let (least, most) = (limits::LEAST_RATE, limits::RATE);
-    (typed.filter(|rate| (least..=most).contains(rate))).ok_or_else(|| {
-        let [least, most] = [least, most].map(|rate| Unit::Plain.of(rate));
-        format!("A rate is from {least} to {most} messages a second.")
-    })
+    typed
+        .filter(|rate| (least..=most).contains(rate))
+        .ok_or_else(|| {
+            let [least, most] = [least, most].map(|rate| Unit::Plain.of(rate));
+            format!("A rate is from {least} to {most} messages a second.")
+        })
 }
 
 pub fn checked_size(typed: Option<f64>) -> Result<u32, String> {
     let whole = typed.filter(|size| f64::from(*size as u32) == *size);
     let most = grouped(u32::MAX.into());
-    (whole.map(|size| size as u32))
+    whole
+        .map(|size| size as u32)
         .ok_or_else(|| format!("A size is a whole number of bytes, up to {most}."))
 }
 
@@ -76,32 +77,22 @@ pub fn mean_size(producer: &Producer) -> f64 {
     ratio(messages.iter().map(size).sum(), messages.len() as f64)
 }
 
-/// Makes every message of a producer stand for this many bytes.
-pub fn set_message_size(document: &mut Document, producer: Id, size: u32) {
-    if let Some(producer) = document.node_mut(producer).and_then(Node::producer_mut) {
-        (producer.messages.iter_mut()).for_each(|draft| draft.size = Some(size));
-    }
-}
-
 fn script(routes: &Routes, start: ExchangeId, blank: Draft) -> Vec<Draft> {
     let candidates = match blank.exchange.is_empty() {
-        true => (routes
+        true => routes
             .queues()
-            .map(|queue| keyed(&blank, &routes.queue(queue).name)))
-        .collect(),
+            .map(|queue| keyed(&blank, &routes.queue(queue).name))
+            .collect(),
         false => candidates(routes, start, &blank),
     };
-    let meter = Meter::new(WORK);
-    let arrives = |draft: &Draft| match meter.route(routes, &draft.to_message(1)) {
-        Some(verdict) => verdict.is_ok_and(|verdict| !verdict.queues.is_empty()),
+    let budget = Budget::new(WORK);
+    let arrives = |draft: &Draft| match budget.route(routes, &draft.to_message(1)) {
+        Some(routing) => routing.is_ok_and(|routing| !routing.queues.is_empty()),
         None => true,
     };
     let stride = candidates.len().div_ceil(SAMPLES).max(1);
-    let mut script: Vec<Draft> = candidates
-        .into_iter()
-        .step_by(stride)
-        .filter(arrives)
-        .collect();
+    let candidates = candidates.into_iter();
+    let mut script: Vec<Draft> = candidates.step_by(stride).filter(arrives).collect();
     if script.is_empty() {
         script.push(blank);
     }
@@ -156,8 +147,8 @@ fn candidates(routes: &Routes, start: ExchangeId, blank: &Draft) -> Vec<Draft> {
 
 /// Messages that a hash exchange divides in proportion to its weights.
 fn by_weight(routes: &Routes, exchange: ExchangeId, arriving: &Draft) -> Vec<Draft> {
-    let hashed = |draft: &Draft| routes.hash_verdict(exchange, &draft.to_message(1));
-    let Some(HashVerdict {
+    let hashed = |draft: &Draft| routes.hash_choice(exchange, &draft.to_message(1));
+    let Some(HashChoice {
         source, buckets, ..
     }) = hashed(arriving)
     else {
@@ -175,14 +166,14 @@ fn by_weight(routes: &Routes, exchange: ExchangeId, arriving: &Draft) -> Vec<Dra
     let total: f64 = buckets.iter().map(|(_, weight)| *weight as f64).sum();
     let scale = (SAMPLES as f64 / 2.0 / total).min(1.0);
     let quota = |weight: f64| (weight * scale).round().max(1.0) as usize;
-    let mut quotas: Map<Destination, usize> = (buckets
+    let mut quotas: Map<Destination, usize> = buckets
         .iter()
-        .map(|(to, weight)| (*to, quota(*weight as f64))))
-    .collect();
+        .map(|(to, weight)| (*to, quota(*weight as f64)))
+        .collect();
     let mut missing: usize = quotas.values().sum();
     let mut drafts = Vec::new();
     for draft in (1..=HASH_TRIES.min(WORK / (1 + buckets.len()))).map(numbered) {
-        let chosen = hashed(&draft).and_then(|verdict| verdict.chosen);
+        let chosen = hashed(&draft).and_then(|choice| choice.chosen);
         if let Some(left @ 1..) = chosen.and_then(|chosen| quotas.get_mut(&chosen)) {
             *left -= 1;
             missing -= 1;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::survey::Survey;
+use super::facts::Facts;
 use crate::analysis::sample::matching_key;
 use crate::broker::{Death, DeathReason, Destination, ExchangeType, Map, Message, QueueId, Text};
 use crate::pattern;
@@ -21,38 +21,31 @@ pub struct DeadLetter {
 
 /// Those of one queue are adjacent. Left out are dead letters whose key cannot be known, and
 /// those whose fate depends on headers.
-pub fn trace(survey: &Survey) -> Vec<DeadLetter> {
+pub fn trace(facts: &Facts) -> Vec<DeadLetter> {
     let mut scripted: Map<QueueId, Vec<(Text, bool)>> = Map::default();
-    for sent in &survey.sent {
+    for sent in &facts.sent {
         for queue in sent.queues() {
-            if survey
-                .routes
-                .settings(*queue)
-                .dead_letter_exchange
-                .is_some()
-            {
-                note(
-                    scripted.entry(*queue).or_default(),
-                    &sent.draft.routing_key,
-                    false,
-                );
+            let settings = facts.routes.settings(*queue);
+            if settings.dead_letter_exchange.is_some() {
+                let keys = scripted.entry(*queue).or_default();
+                note(keys, &sent.draft.routing_key, false);
             }
         }
     }
     let mut routed: Map<(Text, Text), Option<Rc<[QueueId]>>> = Map::default();
     let mut letters = Vec::new();
-    for (_, queue) in survey.queues() {
-        let settings = survey.routes.settings(queue);
+    for (_, queue) in facts.queues() {
+        let settings = facts.routes.settings(queue);
         let Some(exchange) = &settings.dead_letter_exchange else {
             continue;
         };
         let keys = match &settings.dead_letter_key {
             Some(key) => vec![(key.clone(), false)],
-            None => keys_held(survey, queue, scripted.remove(&queue).unwrap_or_default()),
+            None => keys_held(facts, queue, scripted.remove(&queue).unwrap_or_default()),
         };
         for (key, is_guess) in keys {
             let known = routed.entry((exchange.clone(), key.clone()));
-            if let Some(reaches) = known.or_insert_with(|| route(survey, exchange, &key)) {
+            if let Some(reaches) = known.or_insert_with(|| route(facts, exchange, &key)) {
                 letters.push(DeadLetter {
                     queue,
                     exchange: exchange.clone(),
@@ -73,14 +66,14 @@ fn note(keys: &mut Vec<(Text, bool)>, key: &Text, is_guess: bool) {
 }
 
 /// Adds the keys that a queue's bindings let in. With no bindings, its own name is the only way in.
-fn keys_held(survey: &Survey, queue: QueueId, mut keys: Vec<(Text, bool)>) -> Vec<(Text, bool)> {
-    let routes = &survey.routes;
+fn keys_held(facts: &Facts, queue: QueueId, mut keys: Vec<(Text, bool)>) -> Vec<(Text, bool)> {
+    let routes = &facts.routes;
     let mut bindings = routes.bindings_to(Destination::Queue(queue)).peekable();
     if bindings.peek().is_none() {
         note(&mut keys, &routes.queue(queue).name, false);
     }
     for binding in bindings.take(KEYS_TRIED) {
-        let kind = routes.exchange(routes.binding_ends(binding).0).kind;
+        let kind = routes.exchange(routes.source(binding)).kind;
         let bound = &routes.binding(binding).routing_key;
         if let Some(key) = matching_key(kind, bound) {
             let is_guess = kind == ExchangeType::Topic && pattern::has_wildcard(bound);
@@ -90,7 +83,7 @@ fn keys_held(survey: &Survey, queue: QueueId, mut keys: Vec<(Text, bool)>) -> Ve
     keys
 }
 
-pub fn route(survey: &Survey, exchange: &Text, key: &Text) -> Option<Rc<[QueueId]>> {
+pub fn route(facts: &Facts, exchange: &Text, key: &Text) -> Option<Rc<[QueueId]>> {
     let message = Message {
         exchange: exchange.clone(),
         routing_key: key.clone(),
@@ -102,10 +95,9 @@ pub fn route(survey: &Survey, exchange: &Text, key: &Text) -> Option<Rc<[QueueId
         }],
         ..Message::default()
     };
-    let routes = &survey.routes;
-    let verdict = survey.dead_letter_work.route(routes, &message)?.ok()?;
+    let routes = &facts.routes;
+    let routing = facts.dead_letter_work.route(routes, &message)?.ok()?;
     let reads_headers = |id| routes.exchange(id).kind == ExchangeType::Headers;
-    let is_unknown =
-        survey.visited(&verdict).into_iter().any(reads_headers) || survey.passes_opaque(&verdict);
-    (!is_unknown).then(|| verdict.queues.into())
+    let is_unknown = routing.exchanges().any(reads_headers) || facts.passes_opaque(&routing);
+    (!is_unknown).then(|| routing.queues.into())
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::broker::{ExchangeType, Map, Set, Table, Text, Value};
+use crate::broker::{ExchangeType, Map, Set, Table, Text, Value, set_argument};
 use crate::document::{Binding, Document, Exchange, Id, Kind, Node, Point, Queue, grouped, limits};
 
 type Edit = Rc<dyn Fn(&mut Repair)>;
@@ -67,13 +67,14 @@ pub struct Repair {
 impl Repair {
     fn new(document: &Document) -> Self {
         let bottoms = document.nodes.values().map(|node| node.rect().max.y);
+        let exchanges = document
+            .exchanges()
+            .map(|(id, it, _)| (it.name.clone(), id));
+        let queues = document.queues().map(|(_, it, _)| it.name.clone());
         Self {
             document: document.clone(),
-            exchanges: (document
-                .exchanges()
-                .map(|(id, node, _)| (node.name.clone(), id)))
-            .collect(),
-            queues: (document.queues().map(|(_, node, _)| node.name.clone())).collect(),
+            exchanges: exchanges.collect(),
+            queues: queues.collect(),
             removed: Set::default(),
             rekeyed: Set::default(),
             bottom: bottoms.fold(-limits::COORDINATE, f64::max),
@@ -126,7 +127,7 @@ impl Repair {
             Kind::Exchange(Exchange { arguments, .. }) | Kind::Queue(Queue { arguments, .. }),
         ) = self.document.node_mut(id).map(|node| &mut node.kind)
         {
-            arguments.set(name, value);
+            set_argument(arguments, name, value);
         }
     }
 
@@ -142,17 +143,16 @@ impl Repair {
             stem.pop();
         }
         let numbered = (2..).map(|number| format!("{stem}{suffix}-{number}"));
-        (std::iter::once(format!("{stem}{suffix}")).chain(numbered))
+        std::iter::once(format!("{stem}{suffix}"))
+            .chain(numbered)
             .find(|name| !self.queues.contains(&**name) && !self.exchanges.contains_key(&**name))
             .expect("the numbers never end")
             .into()
     }
 
     fn add(&mut self, name: &str, kind: Kind, near: Id, offset: Point) -> Id {
-        let near = self
-            .document
-            .node(near)
-            .map_or_else(Point::default, |n| n.at);
+        let near = self.document.node(near);
+        let near = near.map_or_else(Point::default, |n| n.at);
         let mut node = Node::new(name, near + offset, kind);
         let at = match self.added.checked_sub(PLACED_NEARBY) {
             None => self.document.free_spot(node.at, node.size()),
@@ -228,6 +228,8 @@ pub fn set_type(document: &mut Document, id: Id, kind: ExchangeType) {
     };
     match ExchangeType::from_name(&exchange.type_name) {
         Some(_) => exchange.type_name = kind.name().into(),
-        None => (exchange.arguments).insert("x-delayed-type", kind.name().into()),
+        None => exchange
+            .arguments
+            .insert("x-delayed-type", kind.name().into()),
     }
 }

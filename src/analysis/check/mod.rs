@@ -2,20 +2,21 @@
 
 mod case;
 mod dead_letter;
+mod facts;
 mod fix;
 mod rules;
-mod survey;
 #[cfg(test)]
 mod tests;
 
 pub use case::Case;
 pub use fix::{Fix, set_type};
 
+use crate::broker::Map;
 use crate::broker::Set;
 use crate::document::{Document, Id, code, list};
 use case::Cases;
+use facts::Facts;
 use rules::{RULES, Rule};
-use survey::Survey;
 
 /// How many of a finding's cases are kept in full.
 const LISTED_CASES: usize = 20;
@@ -64,11 +65,11 @@ pub struct Finding {
 
 /// Worst first, then in the order of the rules.
 pub fn check(document: &Document) -> Vec<Finding> {
-    let survey = Survey::new(document);
+    let facts = Facts::new(document);
     let mut by_severity = Severity::ALL.map(|_| Vec::new());
     for rule in RULES {
         let mut cases = Cases::new(document);
-        (rule.find)(&survey, &mut cases);
+        (rule.find)(&facts, &mut cases);
         for (findings, cases) in by_severity.iter_mut().zip(cases.by_severity) {
             findings.extend(group(rule, cases));
         }
@@ -79,7 +80,9 @@ pub fn check(document: &Document) -> Vec<Finding> {
 fn group(rule: &Rule, mut cases: Vec<Case>) -> Option<Finding> {
     let first = cases.first()?;
     let mut named = Set::default();
-    let subjects: Vec<String> = (cases.iter().map(|case| &*case.subject))
+    let subjects: Vec<String> = cases
+        .iter()
+        .map(|case| &*case.subject)
         .filter(|subject| named.insert(*subject))
         .map(String::from)
         .collect();
@@ -94,7 +97,10 @@ fn group(rule: &Rule, mut cases: Vec<Case>) -> Option<Finding> {
             0 => first.message.clone(),
             _ => format!("{} Also found at {}.", first.message, list(&others)),
         },
-        ids: (cases.iter().flat_map(|case| &case.ids).copied())
+        ids: cases
+            .iter()
+            .flat_map(|case| &case.ids)
+            .copied()
             .filter(|id| marked.insert(*id))
             .collect(),
         fix: Fix::all(cases.iter().filter_map(|case| case.fix.as_ref()).collect()),
@@ -103,4 +109,17 @@ fn group(rule: &Rule, mut cases: Vec<Case>) -> Option<Finding> {
     };
     finding.cases.extend(cases.drain(..).take(LISTED_CASES));
     Some(finding)
+}
+
+/// For each node and binding with an error or a warning, the first of those findings.
+pub fn problems(findings: &[Finding]) -> Map<Id, &Finding> {
+    let mut problems = Map::default();
+    for finding in findings
+        .iter()
+        .rev()
+        .filter(|it| it.severity != Severity::Hint)
+    {
+        problems.extend(finding.ids.iter().map(|id| (*id, finding)));
+    }
+    problems
 }

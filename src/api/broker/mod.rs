@@ -1,6 +1,5 @@
 //! The public `Broker`: one step in, its whole outcome out.
 
-mod settle;
 #[cfg(test)]
 mod tests;
 
@@ -10,17 +9,24 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 
 use super::Error;
-use super::outcome::{self, Pairs, object};
-use super::step::{Fields, missing};
+use super::outcome::{self, Pairs};
+use super::step::{binding, fields, message};
 use crate::broker::{
-    self, ConsumerId, ConsumerSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Map,
-    PolicySpec, QueueSpec, Refusal, Text,
+    self, Budget, COPY_COST, ConsumerId, ConsumerSpec, Delivery, DestinationKind, Dialect, Event,
+    ExchangeSpec, ExchangeType, Fate, Map, Message, PolicySpec, PublishResult, QueueSpec, Refusal,
+    Settle, Text,
 };
+use crate::document::json::object;
+use crate::document::saved::{Fields, ReadError};
 use crate::document::{code, limits};
-use settle::Settling;
 
 /// The longest `time.advance`, so that the clock cannot run out: about 285,000 years.
 const LONGEST_WAIT_MS: i64 = 1 << 53;
+
+/// The deaths and copies that one step's dead letters may cost.
+const COPIES_PER_STEP: usize = 400_000;
+/// Lets a full broker's messages all die, and go on to die again.
+const COPIES_PER_HELD: usize = 6;
 
 /// A model of one virtual host of a broker, with a clock that moves only when told to.
 ///
@@ -47,14 +53,48 @@ pub struct Broker {
     published: u64,
 }
 
+/// What a step caused beside its own result.
+struct Effects {
+    deliveries: Vec<(Delivery, Rc<Message>)>,
+    /// Dead letters that were given up, for want of budget or of room.
+    abandoned: u64,
+    budget: Budget,
+}
+
+impl Effects {
+    fn new(core: &broker::Broker) -> Self {
+        let copies = COPIES_PER_STEP + COPIES_PER_HELD * core.held() as usize;
+        Self {
+            deliveries: Vec::new(),
+            abandoned: 0,
+            budget: Budget::new(COPY_COST * copies),
+        }
+    }
+
+    fn collect(&mut self, core: &mut broker::Broker) {
+        let mut keep_delivery = |event| {
+            if let Event::Copy {
+                fate: Fate::Delivered(delivery),
+                message,
+                ..
+            } = event
+            {
+                self.deliveries.push((delivery, message));
+            }
+        };
+        self.abandoned +=
+            core.run_dead_letters(&self.budget, limits::HELD_MESSAGES, &mut keep_delivery);
+    }
+}
+
 enum Failure {
     /// No client could have sent it.
-    Malformed(Error),
+    Malformed(ReadError),
     Refused(Refusal),
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
         Self::Malformed(error)
     }
 }
@@ -89,13 +129,14 @@ impl Broker {
     ///
     /// The dialect is neither of those.
     pub fn with_dialect(dialect: &str) -> Result<Self, Error> {
-        match Dialect::from_name(&dialect.trim().to_ascii_lowercase()) {
-            Some(dialect) => Ok(Self::from_core(broker::Broker::new(dialect))),
-            None => Err(Error::new(format!(
-                "The dialect must be `rabbitmq` or `lavinmq`, not {}.",
-                code(dialect)
-            ))),
-        }
+        let Some(found) = Dialect::from_name(&dialect.trim().to_ascii_lowercase()) else {
+            let known = Dialect::ALL.map(|known| code(known.name())).join(" or ");
+            let given = code(dialect);
+            return Err(Error::new(format!(
+                "The dialect must be {known}, not {given}."
+            )));
+        };
+        Ok(Self::from_core(broker::Broker::new(found)))
     }
 
     /// `core` must have no consumers, since they would have no names.
@@ -118,9 +159,10 @@ impl Broker {
     /// The step is malformed: its `op` is unknown, or a field is missing or of the wrong type.
     /// The broker is then unchanged.
     pub fn apply(&mut self, step: &Json) -> Result<Json, Error> {
-        let mut settling = Settling::new(&self.core);
-        let mut pairs = match self.run(Fields::new(step, "A step")?, &mut settling) {
-            Err(Failure::Malformed(error)) => return Err(error),
+        let mut effects = Effects::new(&self.core);
+        let mut step = fields(step, "A step").map_err(Error::unreadable)?;
+        let mut pairs = match self.run(&mut step, &mut effects) {
+            Err(Failure::Malformed(error)) => return Err(Error::unreadable(error)),
             Err(Failure::Refused(Refusal { code, reason })) => {
                 vec![
                     ("ok", false.into()),
@@ -133,8 +175,8 @@ impl Broker {
                 pairs
             }
         };
-        settling.settle(&mut self.core);
-        let deliveries = settling.deliveries.iter().map(|(delivery, message)| {
+        effects.collect(&mut self.core);
+        let deliveries = effects.deliveries.iter().map(|(delivery, message)| {
             let name = &self.consumer_names[&delivery.consumer];
             (
                 vec![name.clone()],
@@ -142,47 +184,55 @@ impl Broker {
             )
         });
         pairs.push(("deliveries", outcome::sorted(deliveries.collect())));
-        if settling.abandoned > 0 {
-            pairs.push(("abandoned", settling.abandoned.into()));
+        if effects.abandoned > 0 {
+            pairs.push(("abandoned", effects.abandoned.into()));
         }
         Ok(object(pairs))
     }
 
-    fn run(&mut self, step: Fields, settling: &mut Settling) -> Result<Pairs, Failure> {
+    fn run(&mut self, step: &mut Fields, effects: &mut Effects) -> Result<Pairs, Failure> {
         use DestinationKind::{Exchange, Queue};
         let core = &mut self.core;
         let count = |count: u64| Ok(vec![("message_count", count.into())]);
-        match step.text("op")? {
+        match step.required_text("op")? {
             "exchange.declare" => self.declare_exchange(step)?,
             "exchange.delete" => {
-                core.delete_exchange(step.text("name")?, step.flag("if_unused")?)?
+                core.delete_exchange(step.required_text("name")?, step.flag("if_unused", false)?)?
             }
             "queue.declare" => return self.declare_queue(step),
             "queue.delete" => {
-                let (if_unused, if_empty) = (step.flag("if_unused")?, step.flag("if_empty")?);
-                return count(core.delete_queue(step.text("name")?, if_unused, if_empty)?);
+                let if_unused = step.flag("if_unused", false)?;
+                let if_empty = step.flag("if_empty", false)?;
+                return count(core.delete_queue(
+                    step.required_text("name")?,
+                    if_unused,
+                    if_empty,
+                )?);
             }
-            "queue.purge" => return count(core.purge(step.text("name")?)?),
-            "queue.bind" => _ = core.bind(step.binding(Queue)?)?,
-            "queue.unbind" => core.unbind(&step.binding(Queue)?)?,
-            "exchange.bind" => _ = core.bind(step.binding(Exchange)?)?,
-            "exchange.unbind" => core.unbind(&step.binding(Exchange)?)?,
+            "queue.purge" => return count(core.purge(step.required_text("name")?)?),
+            "queue.bind" => _ = core.bind(binding(step, Queue)?)?,
+            "queue.unbind" => core.unbind(&binding(step, Queue)?)?,
+            "exchange.bind" => _ = core.bind(binding(step, Exchange)?)?,
+            "exchange.unbind" => core.unbind(&binding(step, Exchange)?)?,
             "policy.set" => core.set_policy(PolicySpec {
-                name: step.text("name")?.into(),
-                pattern: step.text("pattern")?.into(),
-                apply_to: step.text_or("apply-to", "all")?,
-                priority: step.whole("priority", i64::MIN, i64::MAX)?.unwrap_or(0),
+                name: step.required_text("name")?.into(),
+                pattern: step.required_text("pattern")?.into(),
+                apply_to: step.text("apply-to", "all")?,
+                priority: step.whole("priority")?.unwrap_or(0),
                 definition: step.table("definition")?,
             })?,
-            "policy.clear" => core.clear_policy(step.text("name")?)?,
+            "policy.clear" => core.clear_policy(step.required_text("name")?)?,
             "basic.publish" => return self.publish(step),
             "basic.consume" => self.consume(step)?,
             "basic.cancel" => {
                 let consumer = self.consumer(step)?;
                 self.core.cancel(consumer);
             }
-            "basic.ack" => self.acknowledge(step, None)?,
-            "basic.nack" => self.acknowledge(step, Some(step.flag_or("requeue", true)?))?,
+            "basic.ack" => self.settle(step, Settle::Ack)?,
+            "basic.nack" => match step.flag("requeue", true)? {
+                true => self.settle(step, Settle::Requeue)?,
+                false => self.settle(step, Settle::Reject)?,
+            },
             "consumer.disconnect" => {
                 let consumer = self.consumer(step)?;
                 self.core.disconnect(consumer);
@@ -190,17 +240,17 @@ impl Broker {
             }
             "time.advance" => {
                 let wait = step
-                    .whole("ms", 0, i64::MAX)?
-                    .ok_or_else(|| missing("ms"))?;
+                    .whole_within("ms", 0, i64::MAX)?
+                    .ok_or_else(|| step.missing("ms"))?;
                 let until = core.now().saturating_add(wait.min(LONGEST_WAIT_MS) as u64);
                 while core.fire_next_timer(until) {
-                    settling.settle(core);
+                    effects.collect(core);
                 }
                 core.advance_to(until);
             }
             "broker.restart" => {
                 core.disconnect_all();
-                settling.settle(core);
+                effects.collect(core);
                 core.restart();
                 self.consumers.clear();
                 self.consumer_names.clear();
@@ -210,22 +260,22 @@ impl Broker {
                     self.consumer_names[&id].clone()
                 }));
             }
-            op => return Err(Error::new(format!("There is no `op` named {}.", code(op))).into()),
+            op => return Err(ReadError(format!("There is no `op` named {}.", code(op))).into()),
         }
         Ok(Vec::new())
     }
 
-    fn declare_exchange(&mut self, step: Fields) -> Result<(), Failure> {
-        let (name, kind) = (step.text("name")?, step.text_or("type", "direct")?);
+    fn declare_exchange(&mut self, step: &mut Fields) -> Result<(), Failure> {
+        let (name, kind) = (step.required_text("name")?, step.text("type", "direct")?);
         let spec = ExchangeSpec {
             name: name.into(),
-            durable: step.flag_or("durable", true)?,
-            auto_delete: step.flag("auto_delete")?,
-            internal: step.flag("internal")?,
+            durable: step.flag("durable", true)?,
+            auto_delete: step.flag("auto_delete", false)?,
+            internal: step.flag("internal", false)?,
             arguments: step.table("arguments")?,
             ..ExchangeSpec::default()
         };
-        if step.flag("passive")? {
+        if step.flag("passive", false)? {
             self.core.declare_exchange_passively(name)?;
             return Ok(());
         }
@@ -236,15 +286,15 @@ impl Broker {
         Ok(())
     }
 
-    fn declare_queue(&mut self, step: Fields) -> Result<Pairs, Failure> {
+    fn declare_queue(&mut self, step: &mut Fields) -> Result<Pairs, Failure> {
         let spec = QueueSpec {
             tag: 0,
-            name: step.text("name")?.into(),
-            durable: step.flag_or("durable", true)?,
-            auto_delete: step.flag("auto_delete")?,
+            name: step.required_text("name")?.into(),
+            durable: step.flag("durable", true)?,
+            auto_delete: step.flag("auto_delete", false)?,
             arguments: step.table("arguments")?,
         };
-        let id = match step.flag("passive")? {
+        let id = match step.flag("passive", false)? {
             true => self.core.declare_queue_passively(&spec.name)?,
             false => self.core.declare_queue(spec)?,
         };
@@ -254,32 +304,32 @@ impl Broker {
         ])
     }
 
-    fn publish(&mut self, step: Fields) -> Result<Pairs, Failure> {
-        let message = Rc::new(step.message(self.published + 1)?);
+    fn publish(&mut self, step: &mut Fields) -> Result<Pairs, Failure> {
+        let message = Rc::new(message(step, self.published + 1)?);
         self.published += 1;
-        let queues = self.core.route(&message)?.queues;
-        if !settle::has_room(&self.core, queues.len()) {
+        let routing = self.core.route(&message)?;
+        if self.core.held() + routing.queues.len() as u64 > limits::HELD_MESSAGES {
             let limit = crate::document::grouped(limits::HELD_MESSAGES);
             let reason = format!("The broker is full: it holds {limit} messages at most.");
             return Err(Refusal { code: 506, reason }.into());
         }
+        let routed = outcome::queue_names(self.core.routes(), &routing.queues);
+        let ended = self.core.enqueue(&message, &routing);
         Ok(vec![
-            ("routed", outcome::queue_names(self.core.routes(), &queues)),
-            ("returned", (message.mandatory && queues.is_empty()).into()),
-            ("nacked", self.core.enqueue(&message, &queues).into()),
+            ("routed", routed),
+            ("returned", (ended == PublishResult::Returned).into()),
+            ("nacked", (ended == PublishResult::Nacked).into()),
         ])
     }
 
-    fn consume(&mut self, step: Fields) -> Result<(), Failure> {
-        let name = Text::from(step.text("consumer")?);
+    fn consume(&mut self, step: &mut Fields) -> Result<(), Failure> {
+        let name = Text::from(step.required_text("consumer")?);
         let spec = ConsumerSpec {
             tag: 0,
-            queue: step.text("queue")?.into(),
-            prefetch: step
-                .whole("prefetch", 0, limits::PREFETCH.into())?
-                .unwrap_or(0) as u32,
-            no_ack: step.flag("no_ack")?,
-            exclusive: step.flag("exclusive")?,
+            queue: step.required_text("queue")?.into(),
+            prefetch: step.whole_up_to("prefetch", limits::PREFETCH)?.unwrap_or(0),
+            no_ack: step.flag("no_ack", false)?,
+            exclusive: step.flag("exclusive", false)?,
             arguments: step.table("arguments")?,
         };
         if let Some(&earlier) = self.consumers.get(&name) {
@@ -296,26 +346,24 @@ impl Broker {
         Ok(())
     }
 
-    /// `requeue` is `None` for an ack.
-    fn acknowledge(&mut self, step: Fields, requeue: Option<bool>) -> Result<(), Failure> {
-        let (id, multiple) = (step.text("id")?, step.flag("multiple")?);
+    fn settle(&mut self, step: &mut Fields, how: Settle) -> Result<(), Failure> {
+        let (id, multiple) = (step.required_text("id")?, step.flag("multiple", false)?);
         let consumer = self.consumer(step)?;
-        let held = (self.core.held_by(consumer))
+        let held = self
+            .core
+            .held_by(consumer)
             .find(|(_, copy)| copy.message.message_id.as_deref() == Some(id));
         // No delivery has the tag 0.
         let tag = held.map_or(0, |(tag, _)| tag);
-        let result = match requeue {
-            None => self.core.ack(consumer, tag, multiple),
-            Some(requeue) => self.core.nack(consumer, tag, multiple, requeue),
-        };
+        let result = self.core.settle(consumer, tag, multiple, how);
         if result.is_err() {
             self.forget(consumer);
         }
         Ok(result?)
     }
 
-    fn consumer(&self, step: Fields) -> Result<ConsumerId, Failure> {
-        let name = step.text("consumer")?;
+    fn consumer(&self, step: &mut Fields) -> Result<ConsumerId, Failure> {
+        let name = step.required_text("consumer")?;
         let id = self.consumers.get(name);
         Ok(*id.ok_or_else(|| Refusal::not_found("consumer", name))?)
     }

@@ -12,7 +12,7 @@ pub use results::{Backlog, Capacity, ExchangeLoad, Explanation, Figure, Finding,
 
 use super::{Broker, Error, open, read_message};
 use crate::document::{Document, link};
-use crate::sim::{self, Declared};
+use crate::topology::{self, Declared};
 use crate::{analysis, explain, interop};
 
 /// A drawing, or one virtual host of a broker's definitions. It never changes.
@@ -50,7 +50,7 @@ impl Topology {
     ///
     /// The text is none of those, is damaged or past a limit, or has no such virtual host.
     pub fn parse(text: &str, vhost: Option<&str>) -> Result<Self, Error> {
-        let opened = open::read(text, vhost).map_err(|error| Error::new(error.0))?;
+        let opened = open::read(text, vhost).map_err(Error::unreadable)?;
         Ok(Self {
             document: Rc::new(opened.document),
             laid_out: opened.report.is_none(),
@@ -81,7 +81,8 @@ impl Topology {
     }
 
     fn declared(&self) -> &Declared {
-        (self.declared).get_or_init(|| Rc::new(sim::declare(&self.document)))
+        self.declared
+            .get_or_init(|| Rc::new(topology::declare(&self.document)))
     }
 
     /// A fresh broker with these exchanges, queues, bindings and policies, and no consumers.
@@ -98,10 +99,10 @@ impl Topology {
     /// The message is malformed, or a broker would refuse to publish it.
     pub fn explain(&self, message: &serde_json::Value) -> Result<Vec<Explanation>, Error> {
         let message = read_message(message)?;
-        let routes = self.declared().broker.routes();
-        let verdict = routes.route(&message);
-        let verdict = verdict.map_err(|refusal| Error::new(refusal.reason))?;
-        let mut why = explain::why(routes, &message, &verdict);
+        let routes = self.declared().routes();
+        let routing = routes.route(&message);
+        let routing = routing.map_err(|refusal| Error::new(refusal.reason))?;
+        let mut why = explain::why(routes, &message, &routing);
         why.ghosts = explain::Ghosts::new(&self.document, &self.declared().ghosts);
         let reasons = explain::reasons(&why);
         Ok(reasons.into_iter().map(Explanation::new).collect())
@@ -136,7 +137,7 @@ impl Topology {
 
 impl fmt::Debug for Topology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Topology"))
+        f.debug_struct("Topology")
             .field("vhost", &self.document.settings.vhost)
             .finish_non_exhaustive()
     }

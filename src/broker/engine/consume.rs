@@ -5,31 +5,34 @@ use std::rc::Rc;
 
 use super::ready::Ready;
 use super::{Broker, Consumer, Copy};
-use crate::broker::validate::{Shape, without_line_breaks};
+use crate::broker::validate::without_line_breaks;
 use crate::broker::{
-    Cause, ConsumerId, ConsumerSpec, DeathReason, DropReason, Event, Fate, QueueId, QueueSettings,
-    Refusal, Tag, Thing, code,
+    Cause, ConsumerId, ConsumerSpec, DeathReason, DropReason, Entity, Event, Fate, QueueId,
+    QueueSettings, Refusal, ValueType, code,
 };
 
 /// What a quorum queue takes "no limit" to mean.
 const QUORUM_PREFETCH: usize = 2_000;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Settle {
+/// A consumer's answer to a delivery.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Settle {
     Ack,
+    /// Nack with requeue.
     Requeue,
+    /// Nack without requeue.
     Reject,
 }
 
 impl Broker {
     pub fn consume(&mut self, spec: ConsumerSpec) -> Result<ConsumerId, Refusal> {
         let queue_id = self.existing_queue(&without_line_breaks(&spec.queue))?;
-        Shape::INTEGER.require(&spec.arguments, "x-priority")?;
+        ValueType::INTEGER.require(&spec.arguments, "x-priority")?;
         let routes = self.routes.clone();
         let settings = routes.settings(queue_id);
         let queue = self.queues.at_mut(queue_id.0);
         // A quorum queue pays no heed to the flag.
-        let exclusive = spec.exclusive && !settings.quorum;
+        let exclusive = spec.exclusive && !settings.is_quorum();
         let obstacle = match () {
             _ if queue.exclusive => "has an exclusive consumer",
             _ if exclusive && settings.single_active => "has a single active consumer instead",
@@ -37,10 +40,8 @@ impl Broker {
             _ => "",
         };
         if !obstacle.is_empty() {
-            let (name, such) = (
-                code(&spec.queue),
-                if exclusive { "an exclusive" } else { "a" },
-            );
+            let name = code(&spec.queue);
+            let such = if exclusive { "an exclusive" } else { "a" };
             let reason = format!("The queue {name} cannot take {such} consumer: it {obstacle}.");
             return Err(Refusal::access(reason));
         }
@@ -49,20 +50,20 @@ impl Broker {
         queue.exclusive = exclusive;
         queue.counts.consumers += 1;
         queue.channels.push(id);
-        queue.line.join(priority, id);
+        queue.rotation.join(priority, id);
         queue.lease = None;
         self.consumers.push(Rc::new(Consumer {
             queue: queue_id,
             priority,
             window: match spec.prefetch {
                 _ if spec.no_ack => usize::MAX,
-                0 if settings.quorum => QUORUM_PREFETCH,
+                0 if settings.is_quorum() => QUORUM_PREFETCH,
                 0 => usize::MAX,
                 prefetch => prefetch as usize,
             },
             spec,
             subscribed: true,
-            in_line: true,
+            in_rotation: true,
             last_delivery_tag: 0,
             unacked: VecDeque::new(),
         }));
@@ -74,7 +75,7 @@ impl Broker {
     /// Stops deliveries. The consumer keeps what it holds, and can still ack it.
     pub fn cancel(&mut self, id: ConsumerId) {
         if self.unsubscribe(id, Cause::Asked) {
-            self.after_leaving(self.consumers.at(id.0).queue, Vec::new(), id, 0);
+            self.after_leaving(self.consumers.at(id.0).queue, Vec::new());
         }
     }
 
@@ -84,12 +85,7 @@ impl Broker {
         if !self.is_connected(id) {
             return;
         }
-        let Consumer {
-            queue,
-            spec,
-            unacked,
-            ..
-        } = Rc::unwrap_or_clone(self.consumers.take(id.0));
+        let Consumer { queue, unacked, .. } = Rc::unwrap_or_clone(self.consumers.take(id.0));
         if self.queues.get(queue.0).is_none() {
             return;
         }
@@ -104,38 +100,13 @@ impl Broker {
                 ..copy
             };
             let copies = unacked.into_iter().map(failed).collect();
-            self.after_leaving(queue, copies, id, spec.tag);
+            self.after_leaving(queue, copies);
         }
     }
 
     /// `multiple` includes every earlier delivery to this consumer. An unknown delivery tag is
     /// refused, and disconnects the consumer.
-    pub fn ack(
-        &mut self,
-        id: ConsumerId,
-        delivery_tag: u64,
-        multiple: bool,
-    ) -> Result<(), Refusal> {
-        self.settle(id, delivery_tag, multiple, Settle::Ack)
-    }
-
-    /// As `ack`. Without `requeue`, the message dies as rejected.
-    pub fn nack(
-        &mut self,
-        id: ConsumerId,
-        delivery_tag: u64,
-        multiple: bool,
-        requeue: bool,
-    ) -> Result<(), Refusal> {
-        let how = if requeue {
-            Settle::Requeue
-        } else {
-            Settle::Reject
-        };
-        self.settle(id, delivery_tag, multiple, how)
-    }
-
-    fn settle(
+    pub fn settle(
         &mut self,
         id: ConsumerId,
         tag: u64,
@@ -165,12 +136,8 @@ impl Broker {
         let queue = self.queues.at_mut(queue_id.0);
         let count = (last - first + 1) as u64;
         queue.counts.unacked -= count;
-        if how == Settle::Ack {
-            queue.counts.acked += count;
-            self.held -= count;
-        }
-        if consumer.subscribed && !std::mem::replace(&mut consumer.in_line, true) {
-            queue.line.join(consumer.priority, id);
+        if consumer.subscribed && !std::mem::replace(&mut consumer.in_rotation, true) {
+            queue.rotation.join(consumer.priority, id);
         }
         let routes = self.routes.clone();
         let settings = routes.settings(queue_id);
@@ -180,31 +147,14 @@ impl Broker {
                 break;
             };
             match how {
-                Settle::Ack => {
-                    self.report(
-                        queue_id,
-                        copy.message,
-                        Fate::Acked {
-                            consumer: id,
-                            consumer_tag,
-                        },
-                    );
-                }
+                Settle::Ack => self.report(queue_id, copy.message, Fate::Acked(consumer_tag)),
                 Settle::Requeue | Settle::Reject => returned.push(copy),
             }
         }
-        if how == Settle::Requeue {
-            self.requeue(
-                queue_id,
-                returned,
-                Fate::Requeued {
-                    consumer: id,
-                    consumer_tag,
-                },
-                settings,
-            );
-        } else if how == Settle::Reject {
-            self.reject(queue_id, returned, settings);
+        match how {
+            Settle::Ack => self.held -= count,
+            Settle::Requeue => self.requeue(queue_id, returned, settings),
+            Settle::Reject => self.reject(queue_id, returned, settings),
         }
         self.choose_active(queue_id, settings);
         self.dispatch(queue_id, settings);
@@ -213,7 +163,7 @@ impl Broker {
 
     /// A priority queue dead-letters its highest priority first, each in the order of delivery.
     fn reject(&mut self, id: QueueId, copies: Vec<Copy>, settings: &QueueSettings) {
-        let mut ordered = Ready::new(false);
+        let mut ordered = Ready::default();
         for copy in copies {
             ordered.push(Copy { returns: 0, ..copy }, settings);
         }
@@ -222,24 +172,22 @@ impl Broker {
         }
     }
 
-    fn requeue(&mut self, id: QueueId, copies: Vec<Copy>, fate: Fate, settings: &QueueSettings) {
+    fn requeue(&mut self, id: QueueId, copies: Vec<Copy>, settings: &QueueSettings) {
         let mut kept = Vec::with_capacity(copies.len());
         for mut copy in copies {
             copy.redelivered = true;
             copy.returns = copy.returns.saturating_add(1);
-            if settings
-                .delivery_limit
-                .is_some_and(|limit| u64::from(copy.returns) > limit)
-            {
+            let limit = settings.delivery_limit;
+            if limit.is_some_and(|limit| u64::from(copy.returns) > limit) {
                 self.die(id, copy, DeathReason::DeliveryLimit, settings);
             } else {
-                self.report(id, copy.message.clone(), fate.clone());
+                self.report(id, copy.message.clone(), Fate::Requeued);
                 kept.push(copy);
             }
         }
         self.queues.at_mut(id.0).ready.requeue(kept, settings);
         // A quorum queue delivers first, and trims what is left.
-        if !settings.quorum {
+        if !settings.is_quorum() {
             self.trim(id, settings);
         }
         self.expire_due(id, settings);
@@ -253,29 +201,22 @@ impl Broker {
         let consumer = self.consumers.at_mut(id.0);
         consumer.subscribed = false;
         let queue = self.queues.at_mut(consumer.queue.0);
-        if consumer.in_line {
-            queue.line.leave(id);
+        if consumer.in_rotation {
+            queue.rotation.leave(id);
         }
         queue.counts.consumers -= 1;
         queue.exclusive = false;
         queue.active.take_if(|active| *active == id);
         self.events.push(Event::Removed {
-            thing: Thing::Consumer(id),
+            entity: Entity::Consumer(id),
             tag: consumer.spec.tag,
-            name: consumer.spec.queue.clone(),
             cause,
         });
         true
     }
 
     /// What a queue does when a consumer has gone, giving back `copies`.
-    pub(super) fn after_leaving(
-        &mut self,
-        id: QueueId,
-        copies: Vec<Copy>,
-        consumer: ConsumerId,
-        consumer_tag: Tag,
-    ) {
+    pub(super) fn after_leaving(&mut self, id: QueueId, copies: Vec<Copy>) {
         if self.queues.at(id.0).counts.consumers == 0 && self.routes.queue(id).auto_delete {
             for copy in copies {
                 self.discard(id, copy, DropReason::QueueDeleted);
@@ -285,20 +226,12 @@ impl Broker {
         let routes = self.routes.clone();
         let settings = routes.settings(id);
         self.renew_lease(id);
-        self.requeue(
-            id,
-            copies,
-            Fate::Requeued {
-                consumer,
-                consumer_tag,
-            },
-            settings,
-        );
+        self.requeue(id, copies, settings);
         self.choose_active(id, settings);
         self.dispatch(id, settings);
     }
 
-    /// In a single-active queue the line holds those who stand by, and never turns.
+    /// In a single-active queue the rotation holds those who stand by, and never turns.
     #[inline]
     fn choose_active(&mut self, id: QueueId, settings: &QueueSettings) {
         if !settings.single_active {
@@ -311,16 +244,16 @@ impl Broker {
             if !outranked || !consumer.unacked.is_empty() {
                 return;
             }
-            queue.line.join(consumer.priority, active);
+            queue.rotation.join(consumer.priority, active);
         }
-        queue.active = match settings.quorum {
+        queue.active = match settings.is_quorum() {
             true => queue
-                .line
+                .rotation
                 .take_best(|id| match self.consumers.at(id.0).spec.prefetch {
                     0 => QUORUM_PREFETCH,
                     prefetch => prefetch as usize,
                 }),
-            false => queue.line.take_first(),
+            false => queue.rotation.take_first(),
         };
     }
 
@@ -330,8 +263,8 @@ impl Broker {
         let queue = self.queues.at(id.0);
         let rivals = queue
             .active
-            .zip(queue.line.first())
-            .filter(|_| settings.quorum);
+            .zip(queue.rotation.first())
+            .filter(|_| settings.is_quorum());
         rivals
             .is_some_and(|(active, (priority, _))| priority > self.consumers.at(active.0).priority)
     }

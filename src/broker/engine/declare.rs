@@ -10,8 +10,8 @@ use crate::broker::validate::{
     without_line_breaks,
 };
 use crate::broker::{
-    BindingId, BindingSpec, Cause, Destination, DestinationKind, DropReason, Event, ExchangeId,
-    ExchangeSpec, PolicySpec, QueueId, QueueSettings, QueueSpec, Refusal, Tag, Thing, code,
+    BindingId, BindingSpec, Cause, Destination, DestinationKind, DropReason, Entity, Event,
+    ExchangeId, ExchangeSpec, PolicySpec, QueueId, QueueSettings, QueueSpec, Refusal, Tag, code,
     validate_binding, validate_exchange, validate_queue,
 };
 
@@ -64,7 +64,7 @@ impl Broker {
             return Ok(());
         };
         let exchange = Destination::Exchange(id);
-        let bound_to = self.routes.dialect().incoming_bindings_are_use()
+        let bound_to = self.routes.dialect().incoming_bindings_are_use
             && self.routes.bindings_to(exchange).next().is_some();
         if if_unused && (bound_to || self.routes.has_bindings(id)) {
             let reason = format!("The exchange {} still has bindings.", code(&name));
@@ -82,9 +82,9 @@ impl Broker {
             id
         } else {
             validate_queue(&spec, dialect)?;
-            self.queue_tags.push(spec.tag);
+            self.queue_labels.push((spec.tag, spec.name.clone()));
             let id = self.routes_mut().add_queue(spec);
-            let ready = Ready::new(self.routes.settings(id).quorum);
+            let ready = Ready::new(self.routes.settings(id).kind);
             self.queues.push(Rc::new(Queue {
                 ready,
                 ..Queue::default()
@@ -111,7 +111,7 @@ impl Broker {
         let Some(id) = self.routes.find_queue(&clean(name)) else {
             return Ok(0);
         };
-        if self.routes.settings(id).quorum && (if_unused || if_empty) {
+        if self.routes.settings(id).is_quorum() && (if_unused || if_empty) {
             let reason = "A quorum queue cannot be deleted with `if_unused` or `if_empty`.".into();
             return Err(Refusal { code: 540, reason });
         }
@@ -188,7 +188,7 @@ impl Broker {
         for (id, old) in changed {
             let new = routes.settings(id);
             self.renew_lease(id);
-            if !new.quorum {
+            if !new.is_quorum() {
                 // A classic queue takes on one setting at a time, and trims after each limit.
                 let mut partial = QueueSettings {
                     max_length_bytes: old.max_length_bytes,
@@ -243,20 +243,14 @@ impl Broker {
                 continue;
             }
             let mut bindings: Vec<_> = self.routes.bindings_to(target).collect();
-            let (thing, tag) = match target {
-                Destination::Queue(id) => (Thing::Queue(id), self.routes.queue(id).tag),
+            let (entity, tag) = match target {
+                Destination::Queue(id) => (Entity::Queue(id), self.routes.queue(id).tag),
                 Destination::Exchange(id) => {
                     bindings.extend(self.routes.bindings_from(id));
-                    (Thing::Exchange(id), self.routes.exchange(id).tag)
+                    (Entity::Exchange(id), self.routes.exchange(id).tag)
                 }
             };
-            let name = self.routes.name(target).clone();
-            self.events.push(Event::Removed {
-                thing,
-                tag,
-                name,
-                cause,
-            });
+            self.events.push(Event::Removed { entity, tag, cause });
             for id in bindings {
                 // A binding from an exchange to itself is listed twice.
                 if self.routes.contains_binding(id) {
@@ -270,13 +264,11 @@ impl Broker {
 
     /// Returns its source, if that must now be auto-deleted.
     fn remove_binding(&mut self, id: BindingId, cause: Cause) -> Option<Destination> {
-        let (source, _) = self.routes.binding_ends(id);
-        let spec = self.routes.binding(id);
-        let (tag, name) = (spec.tag, spec.routing_key.clone());
+        let source = self.routes.source(id);
+        let tag = self.routes.binding(id).tag;
         self.events.push(Event::Removed {
-            thing: Thing::Binding(id),
+            entity: Entity::Binding(id),
             tag,
-            name,
             cause,
         });
         self.routes_mut().remove_binding(id);

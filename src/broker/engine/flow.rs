@@ -17,22 +17,13 @@ impl QueueSettings {
 }
 
 impl Broker {
-    /// Gives each queue its copy. Returns whether any refused it, which nacks the publish.
-    pub fn enqueue(&mut self, message: &Rc<Message>, queues: &[QueueId]) -> bool {
-        let routes = self.routes.clone();
-        let mut nacked = false;
-        for &id in queues {
-            if self.queues.get(id.0).is_some() {
-                nacked |= !self.arrive(id, message, routes.settings(id));
-            } else {
-                self.report(id, message.clone(), Fate::Dropped(DropReason::QueueGone));
-            }
-        }
-        nacked
-    }
-
     /// Returns whether the queue accepted it.
-    fn arrive(&mut self, id: QueueId, message: &Rc<Message>, settings: &QueueSettings) -> bool {
+    pub(super) fn arrive(
+        &mut self,
+        id: QueueId,
+        message: &Rc<Message>,
+        settings: &QueueSettings,
+    ) -> bool {
         if settings.overflow != Overflow::DropHead && self.refuse_if_full(id, message, settings) {
             return false;
         }
@@ -40,17 +31,16 @@ impl Broker {
         let ttl = own_ttl.unwrap_or(NEVER).min(settings.ttl.unwrap_or(NEVER));
         let copy = Copy {
             message: message.clone(),
-            redelivered: settings.quorum && message.failed_in_quorum,
+            redelivered: settings.is_quorum() && message.failed_in_quorum,
             failed: false,
             returns: 0,
             sequence: self.next_sequence(),
             due: self.now.saturating_add(ttl),
         };
         self.held += 1;
-        self.queues.at_mut(id.0).counts.enqueued += 1;
         self.report(id, message.clone(), Fate::Enqueued);
         match self.next_consumer(id, settings) {
-            Some(consumer) if settings.quorum => {
+            Some(consumer) if settings.is_quorum() => {
                 // It passes through the lanes all the same, and takes a turn.
                 let ready = &mut self.queues.at_mut(id.0).ready;
                 ready.push(copy, settings);
@@ -59,7 +49,7 @@ impl Broker {
             Some(consumer) => self.deliver(id, consumer, copy),
             None if settings.ttl == Some(0)
                 && settings.dead_letter_exchange.is_none()
-                && !settings.quorum =>
+                && !settings.is_quorum() =>
             {
                 self.die(id, copy, DeathReason::Expired, settings);
             }
@@ -79,14 +69,13 @@ impl Broker {
         message: &Rc<Message>,
         settings: &QueueSettings,
     ) -> bool {
-        let queue = self.queues.at_mut(id.0);
+        let queue = self.queues.at(id.0);
         let bytes = queue.ready.bytes() + message.body.len() as u64;
-        let full = match settings.quorum {
+        let full = match settings.is_quorum() {
             true => queue.rejecting,
             false => settings.is_exceeded_by(queue.ready.len() + 1, bytes),
         };
         if full {
-            queue.counts.refused += 1;
             let died = (settings.overflow == Overflow::RejectPublishDlx)
                 .then(|| self.dead_letter(id, message, DeathReason::MaxLen, false, settings))
                 .flatten();
@@ -107,27 +96,27 @@ impl Broker {
             self.deliver_head(id, consumer);
             self.expire_due(id, settings);
         }
-        if settings.quorum {
+        if settings.is_quorum() {
             self.trim(id, settings);
         }
         self.review(id, settings);
     }
 
-    /// Who gets the next message. A consumer that is tried and found full leaves the line.
+    /// Who gets the next message. A consumer that is tried and found full leaves the rotation.
     #[inline]
     fn next_consumer(&mut self, id: QueueId, settings: &QueueSettings) -> Option<ConsumerId> {
         if settings.single_active {
             return self.active_with_room(id, settings);
         }
-        let line = &mut self.queues.at_mut(id.0).line;
-        while let Some(first) = line.take_first() {
+        let rotation = &mut self.queues.at_mut(id.0).rotation;
+        while let Some(first) = rotation.take_first() {
             let consumer = self.consumers.at(first.0);
             let room = consumer.window.saturating_sub(consumer.unacked.len());
             // A quorum queue does not wait to find it full.
-            if room > usize::from(settings.quorum && !consumer.spec.no_ack) {
-                line.join(consumer.priority, first);
+            if room > usize::from(settings.is_quorum() && !consumer.spec.no_ack) {
+                rotation.join(consumer.priority, first);
             } else {
-                self.consumers.at_mut(first.0).in_line = false;
+                self.consumers.at_mut(first.0).in_rotation = false;
             }
             if room > 0 {
                 return Some(first);
@@ -161,13 +150,10 @@ impl Broker {
             no_ack: consumer.spec.no_ack,
         };
         let message = copy.message.clone();
-        let counts = &mut self.queues.at_mut(id.0).counts;
-        counts.delivered += 1;
         if delivery.no_ack {
-            counts.acked += 1;
             self.held -= 1;
         } else {
-            counts.unacked += 1;
+            self.queues.at_mut(id.0).counts.unacked += 1;
             consumer.unacked.push_back((delivery.delivery_tag, copy));
         }
         self.report(id, message, Fate::Delivered(delivery));
@@ -212,7 +198,6 @@ impl Broker {
         match self.dead_letter(id, &copy.message, reason, failed, settings) {
             Some(died) => {
                 self.held -= 1;
-                self.queues.at_mut(id.0).counts.dead_lettered += 1;
                 self.report(id, copy.message, died);
             }
             None => self.discard(id, copy, DropReason::Died(reason)),
@@ -221,7 +206,6 @@ impl Broker {
 
     pub(super) fn discard(&mut self, id: QueueId, copy: Copy, reason: DropReason) {
         self.held -= 1;
-        self.queues.at_mut(id.0).counts.dropped += 1;
         self.report(id, copy.message, Fate::Dropped(reason));
     }
 
@@ -244,20 +228,17 @@ impl Broker {
         settings: &QueueSettings,
     ) -> Option<Fate> {
         let exchange = settings.dead_letter_exchange.as_ref()?;
-        let (queue, key) = (
-            &self.routes.queue(id).name,
-            settings.dead_letter_key.as_ref(),
-        );
+        let queue = &self.routes.queue(id).name;
+        let key = settings.dead_letter_key.as_ref();
         let mut letter = message.dead_letter(queue, reason, exchange, key);
-        letter.failed_in_quorum |= settings.quorum && failed;
-        let letter = Rc::new(letter);
-        Some(Fate::Died { reason, letter })
+        letter.failed_in_quorum |= settings.is_quorum() && failed;
+        Some(Fate::Died(Rc::new(letter)))
     }
 
     /// Brings up to date what follows from a queue's contents: its timer and, for a quorum queue,
     /// whether it rejects publishes. That starts once it is over a limit, and ends at 80% of it.
     pub(super) fn review(&mut self, id: QueueId, settings: &QueueSettings) {
-        if settings.quorum {
+        if settings.is_quorum() {
             let queue = self.queues.at_mut(id.0);
             let (length, bytes) = (queue.ready.len(), queue.ready.bytes());
             queue.rejecting = match queue.rejecting {

@@ -3,9 +3,10 @@
 mod consume;
 mod declare;
 mod flow;
-mod line;
+mod publish;
 mod ready;
 mod restart;
+mod rotation;
 mod time;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -13,29 +14,20 @@ use std::rc::Rc;
 
 use super::ids::Slots;
 use super::{
-    ConsumerId, ConsumerSpec, Dialect, Event, Fate, Message, Millis, QueueId, Refusal, Routes, Tag,
-    Verdict,
+    ConsumerId, ConsumerSpec, Dialect, Event, Fate, Message, Millis, QueueId, Routes, Tag, Text,
 };
-use line::Line;
+pub use consume::Settle;
+pub use publish::{COPY_COST, PublishResult};
 pub use ready::Copy;
 use ready::Ready;
+use rotation::Rotation;
 
-/// `enqueued` always equals `ready + unacked + acked + dead_lettered + dropped`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct QueueCounts {
     pub ready: u64,
     pub ready_bytes: u64,
     pub unacked: u64,
     pub consumers: u64,
-    pub enqueued: u64,
-    /// With redeliveries.
-    pub delivered: u64,
-    /// With deliveries that needed no ack.
-    pub acked: u64,
-    pub dead_lettered: u64,
-    pub dropped: u64,
-    /// Publishes that were nacked. They were never enqueued.
-    pub refused: u64,
 }
 
 /// A time, and the number that orders what falls due at that time.
@@ -46,7 +38,7 @@ struct Queue {
     ready: Ready,
     /// Without what `ready` counts itself.
     counts: QueueCounts,
-    line: Line,
+    rotation: Rotation,
     /// Oldest first: its consumers, and those cancelled but still connected.
     channels: Vec<ConsumerId>,
     /// The single active consumer.
@@ -69,7 +61,7 @@ struct Consumer {
     /// The most that it may hold unacked.
     window: usize,
     subscribed: bool,
-    in_line: bool,
+    in_rotation: bool,
     last_delivery_tag: u64,
     /// By delivery tag. If the queue has been deleted, these are only remembered, not held.
     unacked: VecDeque<(u64, Copy)>,
@@ -81,8 +73,8 @@ pub struct Broker {
     routes: Rc<Routes>,
     /// Under the same ids as in `routes`.
     queues: Slots<Queue>,
-    /// Of every queue there has been.
-    queue_tags: Vec<Tag>,
+    /// The tag and name of every queue there has been.
+    queue_labels: Vec<(Tag, Text)>,
     consumers: Slots<Consumer>,
     now: Millis,
     /// Numbers arrivals and leases.
@@ -92,12 +84,18 @@ pub struct Broker {
     events: Vec<Event>,
 }
 
+impl Default for Broker {
+    fn default() -> Self {
+        Self::new(Dialect::default())
+    }
+}
+
 impl Broker {
     pub fn new(dialect: Dialect) -> Self {
         Self {
             routes: Rc::new(Routes::new(dialect)),
             queues: Slots::new(),
-            queue_tags: Vec::new(),
+            queue_labels: Vec::new(),
             consumers: Slots::new(),
             now: 0,
             sequence: 0,
@@ -110,11 +108,6 @@ impl Broker {
     /// Keep a clone of the `Rc` to keep the topology of this moment.
     pub fn routes(&self) -> &Rc<Routes> {
         &self.routes
-    }
-
-    /// The first half of a publish, or of a dead-lettering. `enqueue` is the second.
-    pub fn route(&self, message: &Message) -> Result<Verdict, Refusal> {
-        self.routes.route(message)
     }
 
     /// The copies that are ready or unacked, in all queues.
@@ -134,6 +127,11 @@ impl Broker {
         std::mem::take(&mut self.events)
     }
 
+    /// Even of one that is gone.
+    pub fn queue_name(&self, id: QueueId) -> &Text {
+        &self.queue_labels[id.0 as usize].1
+    }
+
     /// All zero for a queue that is gone.
     pub fn counts(&self, id: QueueId) -> QueueCounts {
         self.queues
@@ -149,7 +147,7 @@ impl Broker {
     /// counts a cancelled consumer for as long as it holds messages.
     pub fn reported_consumers(&self, id: QueueId) -> u64 {
         let queue = self.queues.at(id.0);
-        if !self.routes.settings(id).quorum {
+        if !self.routes.settings(id).is_quorum() {
             return queue.counts.consumers;
         }
         let counted = |id: &&ConsumerId| match self.is_subscribed(**id) {
@@ -161,18 +159,14 @@ impl Broker {
 
     /// Next to leave first.
     pub fn ready(&self, id: QueueId) -> impl Iterator<Item = &Copy> {
-        self.queues
-            .get(id.0)
-            .into_iter()
-            .flat_map(|queue| queue.ready.iter())
+        let queue = self.queues.get(id.0);
+        queue.into_iter().flat_map(|queue| queue.ready.iter())
     }
 
     /// By consumer, oldest first, and for each in the order of delivery.
     pub fn unacked(&self, id: QueueId) -> impl Iterator<Item = (ConsumerId, &Copy)> {
-        let channels = self
-            .queues
-            .get(id.0)
-            .map_or(&[][..], |queue| &queue.channels);
+        let queue = self.queues.get(id.0);
+        let channels = queue.map_or(&[][..], |queue| &queue.channels);
         channels
             .iter()
             .flat_map(|&id| self.held_by(id).map(move |(_, copy)| (id, copy)))
@@ -199,10 +193,8 @@ impl Broker {
 
     /// Whether it is waiting behind its queue's single active consumer.
     pub fn is_standby(&self, id: ConsumerId) -> bool {
-        let consumer = self
-            .consumers
-            .get(id.0)
-            .filter(|consumer| consumer.subscribed);
+        let consumer = self.consumers.get(id.0);
+        let consumer = consumer.filter(|consumer| consumer.subscribed);
         let active = consumer.and_then(|consumer| self.queues.at(consumer.queue.0).active);
         active.is_some_and(|active| active != id)
     }
@@ -218,7 +210,7 @@ impl Broker {
 
     #[inline]
     fn report(&mut self, queue: QueueId, message: Rc<Message>, fate: Fate) {
-        let tag = self.queue_tags[queue.0 as usize];
+        let (tag, _) = self.queue_labels[queue.0 as usize];
         self.events.push(Event::Copy {
             queue,
             tag,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::broker::{Message, Millis, QueueSettings};
+use crate::broker::{Message, Millis, QueueSettings, QueueType};
 use crate::order::Order;
 
 /// One queue's copy of a message.
@@ -52,22 +52,26 @@ pub struct Ready {
     lanes: Vec<Lane>,
     len: u64,
     bytes: u64,
-    quorum: bool,
+    kind: QueueType,
     /// A quorum queue's place in its run.
     turn: u8,
 }
 
 impl Ready {
-    pub fn new(quorum: bool) -> Self {
+    pub fn new(kind: QueueType) -> Self {
         Self {
-            quorum,
+            kind,
             ..Self::default()
         }
     }
 
     /// Leaves it as new.
     pub fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::new(self.quorum))
+        std::mem::replace(self, Self::new(self.kind))
+    }
+
+    fn is_quorum(&self) -> bool {
+        self.kind == QueueType::Quorum
     }
 
     pub fn len(&self) -> u64 {
@@ -80,7 +84,7 @@ impl Ready {
 
     fn rank(&self, copy: &Copy, settings: &QueueSettings) -> u16 {
         let priority = copy.message.priority.unwrap_or(0);
-        match (self.quorum, copy.returns > 0) {
+        match (self.is_quorum(), copy.returns > 0) {
             (true, true) => QUORUM_RETURNED,
             (true, false) => u16::from(priority > 4),
             (false, requeued) => {
@@ -111,12 +115,12 @@ impl Ready {
     /// Gives requeued copies their old places. A quorum queue keeps them in the order they came back.
     pub fn requeue(&mut self, copies: Vec<Copy>, settings: &QueueSettings) {
         // Placing each in turn costs as much as the lane is long, so many are sorted at once.
-        let one_by_one = copies.len() <= 16;
+        let (one_by_one, in_order) = (copies.len() <= 16, !self.is_quorum());
         for copy in copies {
             let (rank, sequence) = (self.rank(&copy, settings), copy.sequence);
             self.push(copy, settings);
             let lane = self.lanes.iter_mut().find(|lane| lane.rank == rank);
-            if let Some(Lane { copies, .. }) = lane.filter(|_| one_by_one && !self.quorum)
+            if let Some(Lane { copies, .. }) = lane.filter(|_| one_by_one && in_order)
                 && let Some(copy) = copies.pop_back()
             {
                 copies.insert(
@@ -125,7 +129,7 @@ impl Ready {
                 );
             }
         }
-        if !one_by_one && !self.quorum {
+        if !one_by_one && in_order {
             for lane in self.lanes.iter_mut().filter(|lane| lane.rank % 2 == 1) {
                 lane.copies
                     .make_contiguous()
@@ -139,7 +143,8 @@ impl Ready {
     fn next_lane(&self, taken: &[usize], turn: u8) -> Option<usize> {
         let front = |at: usize| self.lanes.get(at)?.copies.get(*taken.get(at).unwrap_or(&0));
         let first = (0..self.lanes.len()).find(|at| front(*at).is_some())?;
-        let by_age = self.quorum && turn == QUORUM_RUN && self.lanes[first].rank == QUORUM_HIGH;
+        let by_age =
+            self.is_quorum() && turn == QUORUM_RUN && self.lanes[first].rank == QUORUM_HIGH;
         match (front(first), front(first + 1).filter(|_| by_age)) {
             (Some(high), Some(normal)) if normal.sequence < high.sequence => Some(first + 1),
             _ => Some(first),
@@ -147,7 +152,7 @@ impl Ready {
     }
 
     fn turn_after(&self, lane: usize, turn: u8) -> u8 {
-        match self.quorum && self.lanes[lane].rank != QUORUM_RETURNED {
+        match self.is_quorum() && self.lanes[lane].rank != QUORUM_RETURNED {
             true => (turn + 1) % (QUORUM_RUN + 1),
             false => turn,
         }

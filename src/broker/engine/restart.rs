@@ -10,12 +10,12 @@ impl Broker {
         let mut left = Vec::new();
         for &id in &consumers {
             if self.unsubscribe(id, Cause::Restart) {
-                left.push((id, self.consumers.at(id.0).queue));
+                left.push(self.consumers.at(id.0).queue);
             }
         }
-        for (id, queue) in left {
+        for queue in left {
             if self.queues.get(queue.0).is_some() {
-                self.after_leaving(queue, Vec::new(), id, 0);
+                self.after_leaving(queue, Vec::new());
             }
         }
         for id in consumers {
@@ -32,7 +32,7 @@ impl Broker {
                 continue;
             }
             let settings = routes.settings(id);
-            if !settings.quorum {
+            if !settings.is_quorum() {
                 let mut kept = Vec::new();
                 while let Some(copy) = self.queues.at_mut(id.0).ready.pop() {
                     match copy.message.persistent {
@@ -46,11 +46,9 @@ impl Broker {
             self.expire_due(id, settings);
             self.renew_lease(id);
         }
-        if !routes.dialect().transient_exchanges_survive() {
-            for id in routes
-                .exchanges()
-                .filter(|id| !routes.exchange(*id).durable)
-            {
+        if !routes.dialect().transient_exchanges_survive {
+            let exchanges = routes.exchanges();
+            for id in exchanges.filter(|id| !routes.exchange(*id).durable) {
                 self.remove_with_bindings(Destination::Exchange(id), Cause::Restart);
             }
         }

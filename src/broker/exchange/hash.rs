@@ -14,7 +14,7 @@ use crate::order::Order;
 
 /// The weight that a binding key stands for, if it is a valid one.
 pub fn hash_weight(key: &str, dialect: Dialect) -> Option<u64> {
-    let (least, most) = dialect.hash_weights();
+    let (least, most) = dialect.hash_weights;
     key.parse()
         .ok()
         .filter(|weight| (least..=most).contains(weight))
@@ -30,7 +30,7 @@ pub enum HashSource {
 
 /// How an exchange chose, for people.
 #[derive(Clone, Debug, PartialEq)]
-pub struct HashVerdict {
+pub struct HashChoice {
     pub source: HashSource,
     /// What the message has there.
     pub input: Option<Value>,
@@ -72,14 +72,14 @@ pub struct ConsistentHash {
 impl ConsistentHash {
     pub fn new(spec: &ExchangeSpec, dialect: Dialect) -> Self {
         let arguments = &spec.arguments;
-        let header = arguments.text(dialect.hash_header_argument());
+        let header = arguments.text(dialect.hash_header_argument);
         let source = match (header, arguments.text("hash-property")) {
             (Some(name), _) => HashSource::Header(name.into()),
-            (_, Some(name)) if dialect.has_hash_property() => HashSource::Property(name.into()),
+            (_, Some(name)) if dialect.has_hash_property => HashSource::Property(name.into()),
             _ => HashSource::RoutingKey,
         };
         let algorithm = arguments.text("x-algorithm").unwrap_or_default();
-        let is_ring = dialect.hashes_with_crc32() && !algorithm.eq_ignore_ascii_case("jump");
+        let is_ring = dialect.hashes_with_crc32 && !algorithm.eq_ignore_ascii_case("jump");
         Self {
             dialect,
             source,
@@ -102,7 +102,7 @@ impl ConsistentHash {
         let weight = self.weight(&spec.routing_key);
         let shares = self.shares.entry(to).or_default();
         // RabbitMQ gives a destination buckets only when it has none.
-        if shares.is_empty() || self.dialect.hashes_with_crc32() {
+        if shares.is_empty() || self.dialect.hashes_with_crc32 {
             shares.push(Share {
                 place: binding,
                 binding,
@@ -121,7 +121,7 @@ impl ConsistentHash {
         let mut shares = self.shares.remove(&to).unwrap_or_default();
         // RabbitMQ takes away all of a destination's buckets, even if another binding remains.
         // LavinMQ takes those of this weight, once no other binding has it.
-        if !self.dialect.hashes_with_crc32() {
+        if !self.dialect.hashes_with_crc32 {
             return;
         }
         let is_twin = |share: &&Share| share.weight == weight && share.binding != binding;
@@ -185,7 +185,7 @@ impl ConsistentHash {
     pub fn choose(&self, message: &Message) -> Result<(Option<u64>, Option<Link>), Refusal> {
         let input = self.input(message);
         let text = input.as_ref().map(spelled).unwrap_or_default();
-        let crc32 = self.dialect.hashes_with_crc32();
+        let crc32 = self.dialect.hashes_with_crc32;
         if crc32 && input.as_ref().is_some_and(|value| value.as_str().is_none()) {
             let reason = "The header that a consistent-hash exchange hashes must be text.";
             return Err(Refusal::precondition(reason.into()));
@@ -211,7 +211,7 @@ impl ConsistentHash {
         Ok((Some(bucket), Some(range.link)))
     }
 
-    pub fn verdict(&self, message: &Message) -> HashVerdict {
+    pub fn choice(&self, message: &Message) -> HashChoice {
         let (bucket, link) = self.choose(message).unwrap_or_default();
         let input = self.input(message);
         let part = match &self.source {
@@ -225,7 +225,7 @@ impl ConsistentHash {
             (_, Some(value)) => format!("the value {} of {part}", code(&spelled(value))),
         };
         let ranges = self.ranges().iter();
-        HashVerdict {
+        HashChoice {
             source: self.source.clone(),
             input,
             value,

@@ -25,12 +25,10 @@ impl<'a> HeaderRule<'a> {
         let inherited = || {
             exchange
                 .text("x-match")
-                .filter(|_| dialect.exchange_sets_match_mode())
+                .filter(|_| dialect.exchange_sets_match_mode)
         };
-        let mode = arguments
-            .text("x-match")
-            .or_else(inherited)
-            .unwrap_or("all");
+        let own = arguments.text("x-match");
+        let mode = own.or_else(inherited).unwrap_or("all");
         let (any, with_x) = (mode.starts_with("any"), mode.ends_with("-with-x"));
         Self {
             any,
@@ -44,7 +42,7 @@ impl<'a> HeaderRule<'a> {
     pub fn conditions(self) -> impl Iterator<Item = (&'a Text, Option<&'a Value>)> {
         let counts =
             move |name: &str| !name.starts_with("x-") || (self.with_x && name != "x-match");
-        let presence = self.dialect.void_asks_for_presence();
+        let presence = self.dialect.void_asks_for_presence;
         self.arguments
             .iter()
             .filter(move |(name, _)| counts(name))
@@ -57,7 +55,7 @@ impl<'a> HeaderRule<'a> {
     }
 
     pub fn matches(self, message: &Message) -> bool {
-        if self.dialect.bare_message_needs_bare_binding() && message.headers.is_empty() {
+        if self.dialect.bare_message_needs_bare_binding && message.headers.is_empty() {
             return self.arguments.is_empty();
         }
         for (name, wanted) in self.conditions() {

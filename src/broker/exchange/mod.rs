@@ -11,7 +11,7 @@ mod topic;
 
 use super::{BindingSpec, Dialect, ExchangeSpec, ExchangeType};
 
-pub use hash::{HashSource, HashVerdict, hash_weight};
+pub use hash::{HashChoice, HashSource, hash_weight};
 pub use headers::HeaderRule;
 pub use links::{Link, Links, Marks};
 pub use topic::TopicScratch;

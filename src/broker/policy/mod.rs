@@ -4,8 +4,8 @@ mod pattern;
 
 use std::cmp::Reverse;
 
-use super::validate::{CLASSIC, EVERY, QUORUM, STREAM, Shape, includes};
-use super::{PolicySpec, QueueType, Refusal, Text, Value, code};
+use super::arguments::{Argument, CLASSIC, EXCHANGES, QUEUES, QUORUM, STREAM, Targets};
+use super::{PolicySpec, Refusal, Text, Value, ValueType, code};
 use pattern::NamePattern;
 
 /// The values of `apply-to`.
@@ -18,51 +18,28 @@ pub const APPLY_TO: [&str; 6] = [
     "streams",
 ];
 
-/// The keys that RabbitMQ knows, and the queue types that support each. A policy passes over a
-/// queue whose type lacks any one of its keys.
-const KEYS: [(&str, Shape, u8); 21] = [
-    ("alternate-exchange", Shape::Text, EVERY),
-    ("message-ttl", Shape::COUNT, CLASSIC | QUORUM),
-    ("expires", Shape::POSITIVE, CLASSIC | QUORUM),
-    ("max-length", Shape::COUNT, CLASSIC | QUORUM),
-    ("max-length-bytes", Shape::COUNT, EVERY),
-    ("overflow", Shape::OVERFLOW, CLASSIC | QUORUM),
-    ("dead-letter-exchange", Shape::Text, CLASSIC | QUORUM),
-    ("dead-letter-routing-key", Shape::Text, CLASSIC | QUORUM),
-    ("delivery-limit", Shape::INTEGER, QUORUM),
-    ("consumer-timeout", Shape::COUNT, EVERY),
-    ("dead-letter-strategy", Shape::STRATEGY, QUORUM),
-    ("initial-cluster-size", Shape::COUNT, STREAM),
-    ("max-age", Shape::Age, STREAM),
-    ("max-in-memory-bytes", Shape::COUNT, QUORUM),
-    ("max-in-memory-length", Shape::COUNT, QUORUM),
-    ("queue-leader-locator", Shape::LOCATOR, EVERY),
-    ("queue-mode", Shape::MODE, CLASSIC),
-    ("queue-version", Shape::Whole(1, 2), EVERY),
-    ("stream-filter-size-bytes", Shape::Whole(16, 255), EVERY),
-    ("stream-max-segment-size-bytes", Shape::COUNT, STREAM),
-    ("target-group-size", Shape::POSITIVE, QUORUM),
+/// What each of `APPLY_TO` stands for.
+const APPLIES_TO: [Targets; 6] = [
+    EXCHANGES | QUEUES,
+    EXCHANGES,
+    QUEUES,
+    CLASSIC,
+    QUORUM,
+    STREAM,
 ];
 
-/// So many of `KEYS`, from the first, change what the model does.
-const SIMULATED_KEYS: usize = 9;
-
 pub fn is_simulated_policy_key(key: &str) -> bool {
-    KEYS[..SIMULATED_KEYS]
-        .iter()
-        .any(|(known, ..)| *known == key)
+    Argument::for_policy_key(key).is_some_and(|row| row.simulated)
 }
 
 /// Sets aside the keys of plugins and older versions, which the model would refuse.
 pub fn simulated_part(policy: &PolicySpec) -> PolicySpec {
     let is_kept = |(key, value): &(&Text, &Value)| {
-        let known = KEYS.iter().find(|(known, ..)| *known == &***key);
-        is_simulated_policy_key(key)
-            || known.is_some_and(|(_, shape, _)| shape.check(key, value).is_ok())
+        let known = Argument::for_policy_key(key);
+        known.is_some_and(|row| row.simulated || row.value.check(key, value).is_ok())
     };
-    let mut kept: Vec<_> = (policy.definition.iter().filter(is_kept))
-        .map(|(key, value)| (key.clone(), value.clone()))
-        .collect();
+    let kept = policy.definition.iter().filter(is_kept);
+    let mut kept: Vec<_> = kept.map(|(key, it)| (key.clone(), it.clone())).collect();
     // It still hides the policies below it, so it gets a key that only restates a default.
     if kept.is_empty() && !policy.definition.is_empty() {
         kept.push(("queue-leader-locator".into(), "client-local".into()));
@@ -80,8 +57,7 @@ pub fn validate_policy(spec: &PolicySpec) -> Result<(), Refusal> {
 pub struct Policy {
     pub spec: PolicySpec,
     pattern: NamePattern,
-    for_exchanges: bool,
-    queue_types: u8,
+    targets: Targets,
 }
 
 impl Policy {
@@ -90,43 +66,32 @@ impl Policy {
     }
 
     fn compile(spec: PolicySpec) -> Result<Self, String> {
-        let (for_exchanges, mut queue_types) = match &*spec.apply_to {
-            "all" => (true, EVERY),
-            "exchanges" => (true, 0),
-            "queues" => (false, EVERY),
-            "classic_queues" => (false, CLASSIC),
-            "quorum_queues" => (false, QUORUM),
-            "streams" => (false, STREAM),
-            _ => {
-                return Err(format!(
-                    "`apply-to` must be one of `{}`.",
-                    APPLY_TO.join("`, `")
-                ));
-            }
+        let Some(place) = APPLY_TO.iter().position(|name| *name == &*spec.apply_to) else {
+            let known = ValueType::OneOf(&APPLY_TO).describe();
+            return Err(format!("`apply-to` must be {known}."));
         };
+        let mut targets = APPLIES_TO[place];
         if spec.definition.is_empty() {
             return Err("A policy must set something.".into());
         }
         for (key, value) in spec.definition.iter() {
-            let Some((_, shape, types)) = KEYS.iter().find(|(known, ..)| *known == &**key) else {
+            let Some(row) = Argument::for_policy_key(key) else {
                 return Err(format!("A policy cannot set {}.", code(key)));
             };
-            shape.check(key, value)?;
-            queue_types &= types;
+            row.value.check(key, value)?;
+            // A policy passes over a queue whose type lacks any one of its keys.
+            targets &= row.policy_on | EXCHANGES;
         }
         let pattern = NamePattern::new(&spec.pattern)?;
         Ok(Self {
             spec,
             pattern,
-            for_exchanges,
-            queue_types,
+            targets,
         })
     }
 
-    /// `queue_type` is `None` for an exchange.
-    pub fn matches(&self, name: &str, queue_type: Option<QueueType>) -> bool {
-        queue_type.map_or(self.for_exchanges, |kind| includes(self.queue_types, kind))
-            && self.pattern.matches(name)
+    pub fn matches(&self, name: &str, target: Targets) -> bool {
+        self.targets & target != 0 && self.pattern.matches(name)
     }
 
     /// The smaller wins. RabbitMQ leaves a tie undefined; here the first name takes it.

@@ -35,12 +35,15 @@ impl Routes {
     pub(in crate::broker) fn add_queue(&mut self, spec: QueueSpec) -> QueueId {
         let id = QueueId(self.queues.next_id());
         self.queue_names.insert(spec.name.clone(), id.0);
+        let kind = QueueType::of(&spec.arguments, self.dialect).unwrap_or_default();
         self.queues.push(Rc::new(Queue {
-            kind: QueueType::of(&spec.arguments, self.dialect).unwrap_or_default(),
             spec,
             incoming: Links::default(),
             policy: None,
-            settings: QueueSettings::default(),
+            settings: QueueSettings {
+                kind,
+                ..QueueSettings::default()
+            },
         }));
         self.elect_policy(Destination::Queue(id));
         id

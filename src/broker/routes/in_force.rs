@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::{Queue, Routes};
 use crate::broker::policy::Policy;
-use crate::broker::settings::{Layers, SIMULATED};
+use crate::broker::settings::Layers;
 use crate::broker::{
-    Destination, ExchangeId, PolicySpec, QueueId, QueueSettings, Source, Text, Value,
+    ARGUMENTS, Destination, EXCHANGES, ExchangeId, PolicySpec, QUEUES, QueueId, QueueSettings,
+    Source, Text, Value,
 };
 
 const ALTERNATE: &str = "alternate-exchange";
@@ -23,7 +24,7 @@ pub struct InForce {
 impl Queue {
     fn layers(&self) -> Layers<'_> {
         Layers {
-            kind: self.kind,
+            kind: self.settings.kind,
             arguments: &self.spec.arguments,
             policy: self.policy.as_ref().map(|policy| &policy.spec.definition),
         }
@@ -50,15 +51,14 @@ impl Routes {
             Destination::Exchange(id) => add(ALTERNATE, self.resolve_alternate(id)),
             Destination::Queue(id) => {
                 let layers = self.queues.at(id.0).layers();
-                for argument in SIMULATED {
-                    add(&argument[2..], layers.resolve(argument));
+                let of_queues = ARGUMENTS.iter().filter(|row| row.on & QUEUES != 0);
+                for row in of_queues.filter(|row| row.simulated && row.name != "x-queue-type") {
+                    add(row.key(), layers.resolve(row.name));
                 }
             }
         }
-        let matching = self
-            .policies
-            .iter()
-            .filter(|policy| self.applies(policy, of));
+        let policies = self.policies.iter();
+        let matching = policies.filter(|policy| self.applies(policy, of));
         InForce {
             winner: self.policy(of).map(|policy| policy.name.clone()),
             matching: matching.map(|policy| policy.spec.name.clone()).collect(),
@@ -114,16 +114,16 @@ impl Routes {
     }
 
     fn applies(&self, policy: &Policy, to: Destination) -> bool {
-        let queue_type = match to {
-            Destination::Exchange(_) => None,
-            Destination::Queue(id) => Some(self.queue_type(id)),
+        let target = match to {
+            Destination::Exchange(_) => EXCHANGES,
+            Destination::Queue(id) => self.settings(id).kind.target(),
         };
-        policy.matches(self.name(to), queue_type)
+        policy.matches(self.name(to), target)
     }
 
     fn best_policy(&self, target: Destination) -> Option<Rc<Policy>> {
-        self.policies
-            .iter()
+        let mut policies = self.policies.iter();
+        policies
             .find(|policy| self.applies(policy, target))
             .cloned()
     }
@@ -147,14 +147,12 @@ impl Routes {
 
     fn resolve_alternate(&self, id: ExchangeId) -> Option<(&Value, Source)> {
         let exchange = self.exchanges.at(id.0);
-        let mut names = self.dialect.alternate_arguments().iter();
+        let mut names = self.dialect.alternate_arguments.iter();
         if let Some(own) = names.find_map(|name| exchange.spec.arguments.get(name)) {
             return Some((own, Source::Argument));
         }
-        let policy = exchange
-            .policy
-            .as_ref()
-            .filter(|_| id != ExchangeId::DEFAULT)?;
+        let policy = exchange.policy.as_ref();
+        let policy = policy.filter(|_| id != ExchangeId::DEFAULT)?;
         Some((policy.spec.definition.get(ALTERNATE)?, Source::Policy))
     }
 }

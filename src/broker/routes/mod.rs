@@ -15,12 +15,11 @@ use super::policy::Policy;
 use super::validate::predeclared_spec;
 use super::{
     BindingId, BindingSpec, Destination, DestinationKind, Dialect, ExchangeId, ExchangeSpec,
-    HashVerdict, Map, Message, PREDECLARED, QueueId, QueueSettings, QueueSpec, QueueType, Set,
-    Table, Text,
+    HashChoice, Map, Message, PREDECLARED, QueueId, QueueSettings, QueueSpec, Set, Table, Text,
 };
 
 pub use in_force::InForce;
-pub use walk::{Hop, Verdict, Via};
+pub use walk::{Hop, Routing, Via};
 
 #[derive(Clone)]
 struct Exchange {
@@ -35,7 +34,6 @@ struct Exchange {
 #[derive(Clone)]
 struct Queue {
     spec: QueueSpec,
-    kind: QueueType,
     incoming: Links,
     policy: Option<Rc<Policy>>,
     settings: QueueSettings,
@@ -138,6 +136,10 @@ impl Routes {
         (binding.from, binding.link.to)
     }
 
+    pub fn source(&self, id: BindingId) -> ExchangeId {
+        self.bindings.at(id.0).from
+    }
+
     pub fn name(&self, of: Destination) -> &Text {
         match of {
             Destination::Exchange(id) => &self.exchange(id).name,
@@ -202,11 +204,8 @@ impl Routes {
     }
 
     pub fn bindings_from(&self, id: ExchangeId) -> impl Iterator<Item = BindingId> {
-        self.exchanges
-            .at(id.0)
-            .outgoing
-            .iter()
-            .map(|link| link.binding)
+        let exchange = self.exchanges.at(id.0);
+        exchange.outgoing.iter().map(|link| link.binding)
     }
 
     pub fn bindings_to(&self, to: Destination) -> impl Iterator<Item = BindingId> {
@@ -222,19 +221,19 @@ impl Routes {
         self.exchanges.at(id.0).alternate.as_ref()
     }
 
+    pub fn find_alternate(&self, id: ExchangeId) -> Option<ExchangeId> {
+        self.find_exchange(self.alternate(id)?)
+    }
+
     #[inline]
     pub fn settings(&self, id: QueueId) -> &QueueSettings {
         &self.queues.at(id.0).settings
     }
 
-    pub fn queue_type(&self, id: QueueId) -> QueueType {
-        self.queues.at(id.0).kind
-    }
-
     /// `None` for the other exchange types.
-    pub fn hash_verdict(&self, id: ExchangeId, message: &Message) -> Option<HashVerdict> {
+    pub fn hash_choice(&self, id: ExchangeId, message: &Message) -> Option<HashChoice> {
         match &self.exchanges.at(id.0).index {
-            Index::Hash(index) => Some(index.verdict(message)),
+            Index::Hash(index) => Some(index.choice(message)),
             _ => None,
         }
     }

@@ -7,9 +7,12 @@ use crate::broker::{
     routing_keys, validate_message,
 };
 
+/// This many comparisons cost as much as one hop.
+const EFFORT_PER_HOP: usize = 16;
+
 /// Where a message went, and by which ways.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Verdict {
+pub struct Routing {
     pub start: ExchangeId,
     /// Every match, in the order of the walk. The hop into an exchange comes before those out of it.
     pub hops: Vec<Hop>,
@@ -52,16 +55,16 @@ struct Walk<'a> {
     routes: &'a Routes,
     message: &'a Message,
     scratch: &'a mut Scratch,
-    verdict: &'a mut Verdict,
+    routing: &'a mut Routing,
 }
 
 impl Routes {
     /// A message with `deaths` is a dead letter: it may enter an internal exchange, and it is kept
     /// out of the queues in which it would loop.
-    pub fn route(&self, message: &Message) -> Result<Verdict, Refusal> {
-        let mut verdict = Verdict::default();
-        self.route_into(message, &mut verdict)?;
-        Ok(verdict)
+    pub fn route(&self, message: &Message) -> Result<Routing, Refusal> {
+        let mut routing = Routing::default();
+        self.route_into(message, &mut routing)?;
+        Ok(routing)
     }
 
     /// The exchange that takes the message in, with no walk from there.
@@ -86,21 +89,19 @@ impl Routes {
     pub fn text_only_headers(&self) -> Set<&str> {
         let specs = self.exchanges().map(|id| self.exchange(id));
         specs
-            .filter(|it| {
-                it.kind == ExchangeType::ConsistentHash && self.dialect.hashes_with_crc32()
-            })
-            .filter_map(|it| it.arguments.text(self.dialect.hash_header_argument()))
+            .filter(|it| it.kind == ExchangeType::ConsistentHash && self.dialect.hashes_with_crc32)
+            .filter_map(|it| it.arguments.text(self.dialect.hash_header_argument))
             .collect()
     }
 
-    /// As `route`, without allocating once `verdict` has grown.
-    pub fn route_into(&self, message: &Message, verdict: &mut Verdict) -> Result<(), Refusal> {
-        verdict.hops.clear();
-        verdict.queues.clear();
-        verdict.cut.clear();
-        verdict.effort = 0;
+    /// As `route`, without allocating once `routing` has grown.
+    pub fn route_into(&self, message: &Message, routing: &mut Routing) -> Result<(), Refusal> {
+        routing.hops.clear();
+        routing.queues.clear();
+        routing.cut.clear();
+        routing.effort = 0;
         let start = self.admit(message)?;
-        verdict.start = start;
+        routing.start = start;
         let scratch = &mut *self.scratch.borrow_mut();
         scratch.exchanges.reset(self.exchanges.next_id());
         scratch.exchanges.insert(start.0);
@@ -109,17 +110,17 @@ impl Routes {
             routes: self,
             message,
             scratch,
-            verdict,
+            routing,
         };
         if start == ExchangeId::DEFAULT {
             walk.by_name();
-        } else if self.dialect.alternate_when_no_queue() {
+        } else if self.dialect.alternate_when_no_queue {
             walk.depth_first(start)?;
         } else {
             walk.breadth_first(start)?;
         }
         if !message.deaths.is_empty() {
-            let Verdict { queues, cut, .. } = verdict;
+            let Routing { queues, cut, .. } = routing;
             let loops = |queue: &mut QueueId| message.would_loop_in(&self.queue(*queue).name);
             cut.extend(queues.extract_if(.., loops));
         }
@@ -160,7 +161,21 @@ impl Routes {
     }
 }
 
-impl Verdict {
+impl Routing {
+    /// What it took, in the units of a `Budget`.
+    pub fn cost(&self) -> usize {
+        self.hops.len() + self.effort / EFFORT_PER_HOP
+    }
+
+    /// Those that it passed through, each once, beginning with `start`.
+    pub fn exchanges(&self) -> impl Iterator<Item = ExchangeId> {
+        let later = self.hops.iter().filter_map(|hop| match hop.to {
+            Destination::Exchange(exchange) if hop.first => Some(exchange),
+            _ => None,
+        });
+        std::iter::once(self.start).chain(later)
+    }
+
     /// Returns the exchange that it leads to, if that has yet to be visited.
     #[inline(always)]
     fn add(
@@ -198,7 +213,7 @@ impl Walk<'_> {
         let (mut from, mut visited) = (start, 0);
         loop {
             let exchange = self.routes.exchanges.at(from.0);
-            let before = self.verdict.hops.len();
+            let before = self.routing.hops.len();
             let Scratch {
                 exchanges,
                 queues,
@@ -209,7 +224,7 @@ impl Walk<'_> {
             } = self.scratch;
             let mut follow = |Link { binding, to }| {
                 let next = self
-                    .verdict
+                    .routing
                     .add(from, Via::Binding(binding), to, exchanges, queues);
                 if let Some(next) = next {
                     pending.push(next);
@@ -220,9 +235,9 @@ impl Walk<'_> {
             } else {
                 let effort = self.routes.find_hits(exchange, self.message, topic, hits)?;
                 hits.iter().for_each(|link| follow(*link));
-                self.verdict.effort += effort;
+                self.routing.effort += effort;
             }
-            if self.verdict.hops.len() == before {
+            if self.routing.hops.len() == before {
                 let next = self.fall_back(from);
                 self.scratch.pending.extend(next);
             }
@@ -244,14 +259,14 @@ impl Walk<'_> {
                     stack, hits, topic, ..
                 } = self.scratch;
                 let exchange = self.routes.exchanges.at(from.0);
-                self.verdict.effort +=
+                self.routing.effort +=
                     self.routes.find_hits(exchange, self.message, topic, hits)?;
                 stack.push((from, None));
                 stack.extend(hits.iter().rev().map(|link| (from, Some(*link))));
             }
             entered = match self.scratch.stack.pop() {
                 Some((from, Some(link))) => self.hop(from, Via::Binding(link.binding), link.to),
-                Some((from, None)) if self.verdict.queues.is_empty() => self.fall_back(from),
+                Some((from, None)) if self.routing.queues.is_empty() => self.fall_back(from),
                 Some(_) => None,
                 None => return Ok(()),
             };
@@ -262,13 +277,13 @@ impl Walk<'_> {
         let Scratch {
             exchanges, queues, ..
         } = self.scratch;
-        self.verdict.add(from, via, to, exchanges, queues)
+        self.routing.add(from, via, to, exchanges, queues)
     }
 
     fn fall_back(&mut self, from: ExchangeId) -> Option<ExchangeId> {
-        let alternate = self.routes.find_exchange(self.routes.alternate(from)?)?;
+        let alternate = self.routes.find_alternate(from)?;
         let next = self.hop(from, Via::Alternate, Destination::Exchange(alternate))?;
-        if next == ExchangeId::DEFAULT && self.routes.dialect.default_routes_as_alternate() {
+        if next == ExchangeId::DEFAULT && self.routes.dialect.default_routes_as_alternate {
             self.by_name();
         }
         Some(next)
@@ -276,7 +291,7 @@ impl Walk<'_> {
 
     fn by_name(&mut self) {
         each_key(self.message, |key| {
-            self.verdict.effort += 1;
+            self.routing.effort += 1;
             if let Some(queue) = self.routes.find_queue(key) {
                 self.hop(ExchangeId::DEFAULT, Via::Default, Destination::Queue(queue));
             }

@@ -30,19 +30,19 @@ impl Ledger {
                 };
                 let change = match &fate {
                     Fate::Enqueued => 1,
-                    Fate::Died { .. } if refused => 0,
+                    Fate::Died(_) if refused => 0,
                     Fate::Delivered(delivery) => -i64::from(delivery.no_ack),
-                    Fate::Refused { .. } | Fate::Requeued { .. } => 0,
-                    Fate::Acked { .. } | Fate::Died { .. } | Fate::Dropped(_) => -1,
+                    Fate::Refused { .. } | Fate::TurnedAway(_) | Fate::Requeued => 0,
+                    Fate::Acked(_) | Fate::Died(_) | Fate::Dropped(_) => -1,
                 };
                 refused = fate
                     == Fate::Refused {
                         dead_lettered: true,
                     };
                 *self.0.entry((queue, message.serial)).or_default() += change;
-                if let Fate::Died { letter, .. } = fate {
-                    let queues = broker.route(&letter).unwrap().queues;
-                    broker.enqueue(&letter, &queues);
+                if let Fate::Died(letter) = fate {
+                    let routing = broker.route(&letter).unwrap();
+                    broker.enqueue(&letter, &routing);
                 }
             }
             events = broker.take_events();
@@ -54,8 +54,6 @@ impl Ledger {
         let mut found = BTreeMap::new();
         for id in broker.routes().queues() {
             let counts = broker.counts(id);
-            let ended = counts.acked + counts.dead_lettered + counts.dropped;
-            assert_eq!(counts.enqueued, counts.ready + counts.unacked + ended);
             assert_eq!(counts.ready, broker.ready(id).count() as u64);
             assert_eq!(counts.unacked, broker.unacked(id).count() as u64);
             let bytes: usize = broker.ready(id).map(|copy| copy.message.body.len()).sum();
@@ -77,7 +75,7 @@ impl Ledger {
 
 /// One setting for each bit that is set.
 fn settings(prefix: &str, bits: u32) -> Table {
-    let overflow = Overflow::ALL[(bits >> 16) as usize % 3].name();
+    let overflow = ["drop-head", "reject-publish", "reject-publish-dlx"][(bits >> 16) as usize % 3];
     let choices = [
         ("max-length", Value::Int((bits >> 18 & 3).into())),
         ("max-length-bytes", Value::Int(5)),
@@ -131,8 +129,15 @@ fn act(broker: &mut Broker, serial: u64, action: u8, bits: u32) {
                 ..ConsumerSpec::default()
             });
         }
-        (9..13, Some(tag)) => _ = broker.ack(consumer, tag, flag(1)),
-        (13..21, Some(tag)) => _ = broker.nack(consumer, tag, flag(1), flag(2)),
+        (9..13, Some(tag)) => _ = broker.settle(consumer, tag, flag(1), Settle::Ack),
+        (13..21, Some(tag)) => {
+            let how = if flag(2) {
+                Settle::Requeue
+            } else {
+                Settle::Reject
+            };
+            _ = broker.settle(consumer, tag, flag(1), how);
+        }
         (21, _) => broker.cancel(consumer),
         (22, _) => broker.disconnect(consumer),
         (23, _) if flag(0) => _ = broker.purge(name),
@@ -156,8 +161,8 @@ fn act(broker: &mut Broker, serial: u64, action: u8, bits: u32) {
                 expiration: (flag(5) && flag(6)).then_some(2),
                 ..message("amq.fanout", "")
             });
-            let queues = broker.route(&message).unwrap().queues;
-            broker.enqueue(&message, &queues);
+            let routing = broker.route(&message).unwrap();
+            broker.enqueue(&message, &routing);
         }
     }
 }

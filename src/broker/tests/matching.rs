@@ -108,9 +108,9 @@ proptest! {
             };
             let scanned = bound.iter().filter(|(_, spec)| matches(spec));
             let scanned: Vec<_> = scanned.map(|(id, _)| Via::Binding(*id)).collect();
-            let verdict = broker.route(&Message { headers, ..message("x", &keys[0]) }).unwrap();
-            prop_assert_eq!(verdict.hops.iter().map(|hop| hop.via).collect::<Vec<_>>(), &scanned[..]);
-            prop_assert_eq!(verdict.queues.len(), scanned.len().min(1));
+            let routing = broker.route(&Message { headers, ..message("x", &keys[0]) }).unwrap();
+            prop_assert_eq!(routing.hops.iter().map(|hop| hop.via).collect::<Vec<_>>(), &scanned[..]);
+            prop_assert_eq!(routing.queues.len(), scanned.len().min(1));
         }
     }
 
@@ -128,9 +128,9 @@ proptest! {
             let spec = binding("x", weight, &format!("q{target}"));
             broker.declare_queue(queue(&spec.destination)).unwrap();
             let _ = if bind { broker.bind(spec).map(drop) } else { broker.unbind(&spec) };
-            let verdict = broker.route(&message("x", &turn.to_string())).unwrap();
-            prop_assert!(verdict.hops.len() <= 1);
-            for hop in verdict.hops {
+            let routing = broker.route(&message("x", &turn.to_string())).unwrap();
+            prop_assert!(routing.hops.len() <= 1);
+            for hop in routing.hops {
                 let Via::Binding(id) = hop.via else { panic!("{hop:?}") };
                 prop_assert_eq!(broker.routes().binding_ends(id), (hop.from, hop.to));
             }
@@ -153,7 +153,8 @@ fn a_kept_topology_does_not_see_later_changes() {
     assert_eq!(broker.route(&message("amq.topic", "a")).unwrap().queues, []);
 
     broker.take_events();
-    broker.enqueue(&message("", "q").into(), &[old]);
-    let gone = Fate::Dropped(DropReason::QueueGone);
+    let late = message("amq.topic", "a").into();
+    broker.enqueue(&late, &then.route(&late).unwrap());
+    let gone = Fate::TurnedAway(DropReason::QueueDeleted);
     assert!(matches!(&broker.take_events()[..], [Event::Copy { fate, .. }] if *fate == gone));
 }

@@ -25,8 +25,8 @@ fn a_long_chain_routes_and_auto_deletes_without_recursion() {
             broker.bind(spec).unwrap();
             next = (DestinationKind::Exchange, name);
         }
-        let verdict = broker.route(&message(&next.1, "")).unwrap();
-        assert_eq!((verdict.hops.len(), verdict.queues), (LENGTH, vec![target]));
+        let routing = broker.route(&message(&next.1, "")).unwrap();
+        assert_eq!((routing.hops.len(), routing.queues), (LENGTH, vec![target]));
         broker.delete_queue("q", false, false).unwrap();
         assert_eq!(broker.routes().exchanges().count(), PREDECLARED.len());
     }
@@ -82,13 +82,14 @@ fn large_interleaved_requeues_restore_the_order() {
         ..ConsumerSpec::default()
     };
     let consumers = [(); 3].map(|()| broker.consume(spec.clone()).unwrap());
+    let routing = broker.route(&message("", "q")).unwrap();
     for serial in 0..3000 {
         broker.enqueue(
             &Rc::new(Message {
                 serial,
                 ..message("", "q")
             }),
-            &[id],
+            &routing,
         );
     }
     consumers

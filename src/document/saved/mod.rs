@@ -28,6 +28,7 @@ pub const VERSION: u64 = 1;
 
 /// What a field that is left out means.
 mod default {
+    pub const BROKER: &str = "rabbitmq";
     pub const VHOST: &str = "/";
     pub const TRAVEL_MS: u32 = 700;
     pub const SEED: u32 = 1;
@@ -38,7 +39,6 @@ mod default {
 }
 
 const KINDS: [&str; 6] = ["producer", "exchange", "queue", "consumer", "note", "house"];
-const BROKERS: [&str; 2] = ["rabbitmq", "lavinmq"];
 const DEVICES: [&str; 3] = ["light", "door", "irrigation"];
 const REACTIONS: [&str; 5] = ["ack", "reject", "requeue", "ask", "fail"];
 

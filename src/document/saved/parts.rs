@@ -75,18 +75,11 @@ pub fn draft_from_json(json: &Json) -> Result<Draft, ReadError> {
 }
 
 fn draft(fields: &mut Fields, usual_exchange: &str) -> Result<Draft, ReadError> {
-    Ok(Draft {
-        exchange: fields.short_text("exchange", usual_exchange)?,
-        routing_key: fields.short_text("routing_key", "")?,
-        body: fields.text("body", "")?,
-        headers: fields.table("headers")?,
-        mandatory: fields.flag("mandatory", false)?,
-        persistent: fields.flag("persistent", false)?,
-        priority: (fields.whole_up_to("priority", 255)?).map(|priority| priority as u8),
-        expiration: fields.whole("expiration")?,
-        correlation_id: fields.optional_text("correlation_id")?.map(Text::from),
-        size: fields.whole_up_to("size", u32::MAX)?,
-    })
+    let exchange = fields.short_text("exchange", usual_exchange)?;
+    let mut draft = fields.draft(exchange)?;
+    fields.check_length("routing_key", &draft.routing_key)?;
+    draft.size = fields.whole_up_to("size", u32::MAX)?;
+    Ok(draft)
 }
 
 fn consumer(

@@ -42,7 +42,9 @@ fn write(out: &mut String, json: &Json, depth: usize) {
             for name in FIRST {
                 entries.extend(fields.get(name).map(|field| (Some(name), field)));
             }
-            let rest = (fields.iter()).filter(|(name, _)| !FIRST.contains(&name.as_str()));
+            let rest = fields
+                .iter()
+                .filter(|(name, _)| !FIRST.contains(&name.as_str()));
             entries.extend(rest.map(|(name, field)| (Some(name.as_str()), field)));
             ('{', '}', depth == 0)
         }

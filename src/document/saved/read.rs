@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::fields::{Fields, whole_number};
 use super::repair::{self, Directory, Ids, Repairs, absent, quoted};
-use super::{BROKERS, KINDS, MARKER, ReadError, Restored, VERSION, default, parts, too_new};
+use super::{KINDS, MARKER, ReadError, Restored, VERSION, default, parts, too_new};
 use crate::broker::{Dialect, PolicySpec, Set, Text};
 use crate::document::json::table_to_json;
 use crate::document::{Binding, Document, Id, Node, Settings, limits};
@@ -59,12 +59,10 @@ fn check_version(json: &Json) -> Result<(), ReadError> {
 }
 
 fn settings(top: &mut Fields, repairs: &mut Repairs) -> Result<Settings, ReadError> {
+    let broker = top.word("broker", &Dialect::ALL.map(Dialect::name))?;
     Ok(Settings {
         title: top.text("title", "")?,
-        dialect: match top.word("broker", &BROKERS)? {
-            Some("lavinmq") => Dialect::LavinMq,
-            _ => Dialect::RabbitMq,
-        },
+        dialect: broker.and_then(Dialect::from_name).unwrap_or_default(),
         vhost: top.text("vhost", default::VHOST)?,
         travel_ms: top.count("travel_ms", default::TRAVEL_MS, limits::TRAVEL_MS, repairs)?,
         seed: top.whole_up_to("seed", u32::MAX)?.unwrap_or(default::SEED),
@@ -97,7 +95,8 @@ fn policies(top: &mut Fields, repairs: &mut Repairs) -> Result<Vec<PolicySpec>, 
 }
 
 fn kind_and_name(fields: &mut Fields) -> Result<(&'static str, Text), ReadError> {
-    let kind = (fields.word("kind", &KINDS)?).ok_or_else(|| fields.missing("kind"))?;
+    let kind = fields.word("kind", &KINDS)?;
+    let kind = kind.ok_or_else(|| fields.missing("kind"))?;
     let name = match kind {
         "exchange" | "queue" => {
             fields.required("name")?;

@@ -133,7 +133,9 @@ impl Directory {
     /// have means the first of them.
     pub fn find(&self, reference: &Json, kinds: &[&'static str]) -> Option<(Id, &Text)> {
         let index = match reference.as_str() {
-            Some(name) => (kinds.iter()).find_map(|kind| self.named.get(&(*kind, name.into()))),
+            Some(name) => kinds
+                .iter()
+                .find_map(|kind| self.named.get(&(*kind, name.into()))),
             None => self.ids.entries.get(&whole_number(reference)?),
         };
         let (kind, name) = self.nodes.get(*index?)?;
@@ -208,10 +210,12 @@ pub fn position(fields: &mut Fields, repairs: &mut Repairs) -> Option<Point> {
 /// Puts nodes below all the others, in one column for each kind.
 pub fn place(document: &mut Document, unplaced: &Set<Id>) {
     const GAP: f64 = 40.0;
-    let placed = (document.nodes.iter()).filter(|(id, _)| !unplaced.contains(id));
+    let nodes = document.nodes.iter();
+    let placed = nodes.filter(|(id, _)| !unplaced.contains(id));
     let top = placed.fold(0.0, |top, (_, node)| f64::max(top, node.rect().max.y + GAP));
     let mut bottoms = [top; 5];
-    for (_, node) in (document.nodes.iter_mut()).filter(|(id, _)| unplaced.contains(id)) {
+    let nodes = document.nodes.iter_mut();
+    for (_, node) in nodes.filter(|(id, _)| unplaced.contains(id)) {
         let column = match node.kind {
             Kind::Producer(_) => 0,
             Kind::Exchange(_) => 1,
@@ -229,7 +233,8 @@ pub fn place(document: &mut Document, unplaced: &Set<Id>) {
 /// Takes out of its stack each node whose first node does not name itself.
 pub fn mend_stacks(document: &mut Document, repairs: &mut Repairs) {
     let leads = |id: Id| document.node(id).is_some_and(|node| node.stack == Some(id));
-    let broken: Vec<Id> = (document.nodes.iter())
+    let nodes = document.nodes.iter();
+    let broken: Vec<Id> = nodes
         .filter(|(_, node)| node.stack.is_some_and(|lead| !leads(lead)))
         .map(|(id, _)| *id)
         .collect();

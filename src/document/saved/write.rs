@@ -5,7 +5,7 @@
 use serde_json::Value as Json;
 
 use super::{MARKER, POSITION_PARTS, RATE_PARTS, VERSION, default, rounded};
-use crate::broker::{Dialect, Map, PolicySpec, Table};
+use crate::broker::{Map, PolicySpec, Table};
 use crate::document::json::{number_to_json, table_to_json};
 use crate::document::{
     Actuator, Binding, Consumer, Device, Document, Draft, Exchange, Id, Kind, Node, Producer,
@@ -81,16 +81,15 @@ pub fn to_json(document: &Document) -> Json {
     let mut out = Object::default();
     out.put(MARKER, VERSION.into());
     out.text("title", title, "");
-    match dialect {
-        Dialect::RabbitMq => {}
-        Dialect::LavinMq => out.put("broker", "lavinmq".into()),
-    }
+    out.text("broker", dialect.name(), default::BROKER);
     out.text("vhost", vhost, default::VHOST);
     out.whole("travel_ms", (*travel_ms).into(), default::TRAVEL_MS.into());
     out.whole("seed", (*seed).into(), default::SEED.into());
     let nodes = nodes.iter().map(|(id, node)| writer.node(*id, node));
     out.list("nodes", nodes.collect());
-    let bindings = (bindings.iter()).map(|(id, binding)| writer.binding(*id, binding));
+    let bindings = bindings
+        .iter()
+        .map(|(id, binding)| writer.binding(*id, binding));
     out.list("bindings", bindings.collect());
     out.list("policies", policies.iter().map(policy).collect());
     out.optional("exercise", exercise.as_deref().cloned());

@@ -79,7 +79,9 @@ impl Curve {
     pub fn arrow(&self) -> [Point; 3] {
         let tip = self.end();
         let behind = self.0.iter().rev().map(|point| *point - tip);
-        let back = (behind.into_iter().find(|step| step.length() > 0.5))
+        let back = behind
+            .into_iter()
+            .find(|step| step.length() > 0.5)
             .map_or(Point::new(-1.0, 0.0), |step| step * (1.0 / step.length()));
         let side = Point::new(-back.y, back.x) * 4.5;
         [tip, tip + back * 9.0 + side, tip + back * 9.0 - side]

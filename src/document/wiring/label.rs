@@ -55,7 +55,8 @@ pub fn binding_text(kind: Option<ExchangeType>, binding: &Binding) -> String {
         Some(ExchangeType::Fanout) if binding.key.is_empty() => String::new(),
         Some(ExchangeType::ConsistentHash) => format!("weight {}", visible(&binding.key)),
         Some(ExchangeType::Headers) => {
-            let pairs: Vec<String> = (binding.arguments.iter())
+            let arguments = binding.arguments.iter();
+            let pairs: Vec<String> = arguments
                 .filter(|(name, _)| &***name != "x-match")
                 .map(|(name, value)| format!("{name}={}", show_value(value)))
                 .collect();
@@ -89,8 +90,11 @@ fn binding_labels(document: &Document, edge: &Edge, rows: usize) -> Vec<Label> {
     let ignored = kind == Some(ExchangeType::Fanout);
     let text_of = |id: &Id| shortened(&binding_text(kind, &document.bindings[id]), LONGEST);
     let fits = edge.bindings.len() <= rows;
-    let (own, rest) = (edge.bindings).split_at(if fits { edge.bindings.len() } else { rows - 1 });
-    let mut labels: Vec<Label> = (own.iter())
+    let (own, rest) = edge
+        .bindings
+        .split_at(if fits { edge.bindings.len() } else { rows - 1 });
+    let mut labels: Vec<Label> = own
+        .iter()
         .map(|id| Label::new(&text_of(id), &[*id], ignored))
         .filter(|label| !label.text.is_empty())
         .collect();

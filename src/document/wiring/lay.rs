@@ -94,7 +94,9 @@ fn share_lanes(document: &Document, wires: &mut [Wire], group: &[usize], flow: F
     }
     for index in group {
         let lane = &mut wires[*index].lane;
-        *lane = (lane.map(|lane| lane - used / 2.0)).filter(|_| group.len() <= ROWS);
+        *lane = lane
+            .map(|lane| lane - used / 2.0)
+            .filter(|_| group.len() <= ROWS);
     }
 }
 
@@ -139,7 +141,8 @@ impl Wire {
     }
 
     pub fn bounds(&self) -> Rect {
-        (self.labels.iter()).fold(self.curve.bounds(), |all, label| all.union(label.rect))
+        let labels = self.labels.iter();
+        labels.fold(self.curve.bounds(), |all, label| all.union(label.rect))
     }
 }
 
@@ -255,9 +258,7 @@ fn spill(from: Rect, to: Rect) -> (Curve, Point) {
     };
     // A node that spills into itself still needs a visible loop.
     let apart = if from == to { DETOUR } else { 0.0 };
-    let (first, second) = (
-        Point::new(start.x + apart, first),
-        Point::new(end.x - apart, second),
-    );
+    let first = Point::new(start.x + apart, first);
+    let second = Point::new(end.x - apart, second);
     halfway(Curve::from(start).bend(first, second, end))
 }

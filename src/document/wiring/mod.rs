@@ -65,7 +65,8 @@ pub fn edges(document: &Document, routes: &Routes, drawn_as: &dyn Fn(Id) -> Id) 
     let mut addressed = Set::default();
     for (id, _, producer) in document.producers() {
         let named = producer.messages.iter().map(|draft| &*draft.exchange);
-        for to in (producer.exchanges.iter()).chain(named.filter_map(|name| exchanges.get(name))) {
+        let linked = producer.exchanges.iter();
+        for to in linked.chain(named.filter_map(|name| exchanges.get(name))) {
             add(EdgeKind::Publish, id, *to, None);
         }
         let unnamed = producer.messages.iter().filter(|m| m.exchange.is_empty());
@@ -80,20 +81,21 @@ pub fn edges(document: &Document, routes: &Routes, drawn_as: &dyn Fn(Id) -> Id) 
             add(EdgeKind::Consume, *queue, id, None);
         }
     }
-    for (id, node, exchange) in document.exchanges() {
-        let in_force = (routes.find_exchange(&node.name)).and_then(|live| routes.alternate(live));
-        let name = (in_force.map(|name| &**name)).or(exchange.arguments.text("alternate-exchange"));
+    for (id, node, _) in document.exchanges() {
+        let live = routes.find_exchange(&node.name);
+        let in_force = live.and_then(|live| routes.alternate(live));
+        let name = in_force.map(|name| &**name).or(node.fallback_exchange());
         if let Some(to) = name.and_then(|name| exchanges.get(name)) {
             add(EdgeKind::Alternate, id, *to, None);
         }
     }
-    for (id, node, queue) in document.queues() {
+    for (id, node, _) in document.queues() {
         let (name, key) = match routes.find_queue(&node.name).map(|q| routes.settings(q)) {
             Some(live) => (
                 live.dead_letter_exchange.as_deref(),
                 live.dead_letter_key.as_deref(),
             ),
-            None => (queue.arguments.text("x-dead-letter-exchange"), None),
+            None => (node.fallback_exchange(), None),
         };
         if let Some(to) = name.and_then(|name| exchanges.get(name)) {
             add(EdgeKind::DeadLetter, id, *to, None);

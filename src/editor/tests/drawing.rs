@@ -1,26 +1,26 @@
 use super::*;
 use crate::broker::ExchangeType;
-use crate::editor::Tool;
+use crate::editor::NewNode;
 
 #[test]
 fn the_topic_example_takes_at_most_35_gestures() {
     let mut user = User::new("");
     user.gestures += 1;
-    user.act(Action::Pick(Some(Tool::Producer)));
+    user.act(Action::Pick(Some(NewNode::Producer)));
     user.click(Point::new(100.0, 340.0));
-    user.fill(|prompt| prompt.name = "app".into());
+    user.fill(PromptEdit::Name("app".into()));
     let extend = |user: &mut User, from, x, y, name: &str| {
         user.act(Action::Confirm);
         user.drag(user.handle(from, Port::Out), Point::new(x, y))
             .unwrap();
-        user.fill(|prompt| prompt.name = name.into());
+        user.fill(PromptEdit::Name(name.into()));
     };
     extend(&mut user, "app", 300.0, 340.0, "home");
-    user.fill(|prompt| prompt.kind = Some(ExchangeType::Topic));
+    user.fill(PromptEdit::Type(ExchangeType::Topic));
     extend(&mut user, "home", 620.0, 240.0, "lights");
-    user.fill(|prompt| prompt.key = "#.light".into());
+    user.fill(PromptEdit::Key("#.light".into()));
     extend(&mut user, "home", 620.0, 440.0, "garage");
-    user.fill(|prompt| prompt.key = "*.garage.*".into());
+    user.fill(PromptEdit::Key("*.garage.*".into()));
     extend(&mut user, "lights", 890.0, 240.0, "lamp");
     extend(&mut user, "garage", 890.0, 440.0, "opener");
     user.act(Action::Confirm);
@@ -49,7 +49,7 @@ fn the_topic_example_takes_at_most_35_gestures() {
 fn a_new_binding_and_its_key_are_one_undo_step() {
     let mut user = User::new("x:direct; x -[a]-> q");
     user.connect("x", "q").unwrap();
-    user.fill(|prompt| prompt.key = "b".into());
+    user.fill(PromptEdit::Key("b".into()));
     user.act(Action::Confirm);
     assert_eq!(user.bindings(), ["x -[a]-> q", "x -[b]-> q"]);
     user.act(Action::Undo);
@@ -76,9 +76,9 @@ fn a_refused_answer_keeps_the_prompt_open_with_the_reason() {
     ] {
         let mut user = User::new(script);
         user.connect("x", "q").unwrap();
-        user.fill(|prompt| prompt.key = key.into());
+        user.fill(PromptEdit::Key(key.into()));
         user.act(Action::Confirm);
-        let error = user.editor.prompt.clone().unwrap().error.unwrap();
+        let error = user.editor.screen.prompt.clone().unwrap().error.unwrap();
         assert!(error.contains(reason), "{error}");
     }
 }
@@ -107,11 +107,7 @@ fn a_producer_reaches_a_queue_through_the_default_exchange() {
     assert_eq!(user.printed("c"), ["q"]);
     let (from, to) = (user.id(""), user.id("other"));
     let error = user
-        .attempt(Action::Connect {
-            from,
-            to,
-            port: Port::Out,
-        })
+        .attempt(Action::Connect(from, to, Port::Out))
         .unwrap_err();
     assert!(error.contains("default exchange"), "{error}");
 }
@@ -131,10 +127,12 @@ fn dead_letter_edges_are_dragged_renamed_and_deleted() {
     assert_eq!(named(&user).as_deref(), Some("d"));
     user.click(user.centre("d"));
     user.act(Action::DoubleClick(user.centre("d")));
-    user.fill(|prompt| prompt.name = "dead".into());
+    user.fill(PromptEdit::Name("dead".into()));
     user.act(Action::Confirm);
     assert_eq!(named(&user).as_deref(), Some("dead"));
-    user.act(Action::SelectWire(user.editor.scene.wires[0].edge.ends));
+    user.act(Action::SelectWire(
+        user.editor.canvas.scene.wires[0].edge.ends,
+    ));
     user.act(Action::Delete);
     assert_eq!(named(&user), None);
 }
@@ -142,11 +140,7 @@ fn dead_letter_edges_are_dragged_renamed_and_deleted() {
 #[test]
 fn names_are_unique_within_a_kind_only() {
     let mut user = User::new("x:direct; a; b");
-    let rename = |user: &mut User, name: &str| {
-        let mut document = user.editor.draft();
-        document.rename(user.id("b"), name);
-        user.attempt(Action::Edit(document))
-    };
+    let rename = |user: &mut User, name: &str| user.edit(Edit::Rename(user.id("b"), name.into()));
     assert_eq!(
         rename(&mut user, "a"),
         Err("Another queue is called `a`.".into())
@@ -170,7 +164,7 @@ fn a_duplicate_is_fed_like_its_original_and_a_paste_is_not() {
         user.editor.document().nodes[&user.id("c3")].links(),
         [user.id("q3")]
     );
-    let nodes = &user.editor.scene.nodes;
+    let nodes = &user.editor.canvas.scene.nodes;
     assert!(nodes.iter().all(|a| {
         nodes
             .iter()
@@ -186,7 +180,7 @@ fn a_box_selects_and_one_drag_is_one_step_unless_cancelled() {
         extending: true,
         ..Pointer::default()
     }));
-    user.act(Action::Release(user.editor.view.size));
+    user.act(Action::Release(user.editor.canvas.view.size));
     assert_eq!(user.editor.selection.nodes.len(), 2);
     let (x, step) = (user.centre("x"), Point::new(0.0, 55.0));
     user.act(Action::Press(Pointer {
@@ -206,10 +200,9 @@ fn a_box_selects_and_one_drag_is_one_step_unless_cancelled() {
 #[test]
 fn an_edit_elsewhere_closes_the_prompt_instead_of_being_undone_by_it() {
     let mut user = User::new("");
-    user.act(Action::Add(Tool::Queue));
-    let mut document = user.editor.draft();
-    document.rename(user.id("queue"), "inbox");
-    user.act(Action::Edit(document));
+    user.act(Action::Add(NewNode::Queue));
+    user.edit(Edit::Rename(user.id("queue"), "inbox".into()))
+        .unwrap();
     user.click(Point::new(5.0, 5.0));
     assert!(user.editor.document().queue_named("inbox").is_some());
 }
@@ -230,15 +223,10 @@ fn a_run_of_nudges_is_one_undo_step() {
 #[test]
 fn binding_to_a_closed_stack_gives_every_member_the_key() {
     let mut user = User::new("x:direct; q");
-    let (from, to, mut document) = (user.id("x"), user.id("q"), user.editor.draft());
-    crate::document::stack::resize(&mut document, to, 3).unwrap();
-    user.act(Action::Edit(document));
-    user.act(Action::Connect {
-        from,
-        to,
-        port: Port::Out,
-    });
-    user.fill(|prompt| prompt.key = "typed".into());
+    let (from, to) = (user.id("x"), user.id("q"));
+    user.edit(Edit::StackSize(to, Some(3.0))).unwrap();
+    user.act(Action::Connect(from, to, Port::Out));
+    user.fill(PromptEdit::Key("typed".into()));
     user.act(Action::Confirm);
     let bindings = user.editor.document().bindings.values();
     assert_eq!(bindings.map(|b| &*b.key).collect::<Vec<_>>(), ["typed"; 3]);
@@ -247,8 +235,10 @@ fn binding_to_a_closed_stack_gives_every_member_the_key() {
 #[test]
 fn a_bound_exchange_cannot_become_the_default_one() {
     let mut user = User::new("x:direct; x -[k]-> q");
-    let mut document = user.editor.draft();
-    document.rename(user.id("x"), "");
-    let error = user.attempt(Action::Edit(document)).unwrap_err();
+    user.act(Action::Select(vec![user.id("x")]));
+    user.act(Action::Rename);
+    user.fill(PromptEdit::Name("".into()));
+    user.act(Action::Confirm);
+    let error = user.editor.screen.prompt.unwrap().error.unwrap();
     assert!(error.contains("takes no bindings"), "{error}");
 }

@@ -1,10 +1,10 @@
 use super::*;
-use crate::document::stack;
+
 use crate::document::wiring::Flow;
-use crate::editor::{Direction, Key, Tool};
+use crate::editor::{Direction, Key, NewNode};
 
 fn shown(user: &User) -> Vec<&str> {
-    let nodes = user.editor.scene.nodes.iter();
+    let nodes = user.editor.canvas.scene.nodes.iter();
     nodes
         .map(|placed| user.editor.document().name(placed.id))
         .collect()
@@ -21,9 +21,9 @@ fn zooming_keeps_the_point_under_the_pointer() {
 #[test]
 fn focus_shows_only_what_is_up_or_downstream() {
     let mut user = User::new("x:direct; x -[a]-> a; x -[b]-> b; a => c");
-    user.act(Action::Trace(Some((user.id("a"), Direction::Upstream))));
+    user.act(Action::Focus(Some((user.id("a"), Direction::Upstream))));
     assert_eq!(shown(&user), ["x", "a"]);
-    user.act(Action::Trace(Some((user.id("a"), Direction::Downstream))));
+    user.act(Action::Focus(Some((user.id("a"), Direction::Downstream))));
     assert_eq!(shown(&user), ["a", "c"]);
     user.act(Action::Reveal(vec![user.id("b")]));
     assert_eq!(shown(&user).len(), 4);
@@ -32,10 +32,12 @@ fn focus_shows_only_what_is_up_or_downstream() {
 #[test]
 fn a_stack_is_drawn_as_one_until_it_is_opened() {
     let mut user = User::new("x:fanout; x -[]-> q; q => c");
-    let (queue, mut document) = (user.id("q"), user.editor.draft());
-    stack::resize(&mut document, queue, 20).unwrap();
-    user.act(Action::Edit(document));
-    assert_eq!((shown(&user).len(), user.editor.scene.wires.len()), (3, 2));
+    let queue = user.id("q");
+    user.edit(Edit::StackSize(queue, Some(20.0))).unwrap();
+    assert_eq!(
+        (shown(&user).len(), user.editor.canvas.scene.wires.len()),
+        (3, 2)
+    );
     user.act(Action::ToggleStack(queue));
     assert_eq!(shown(&user).len(), 41);
     user.act(Action::ToggleStack(queue));
@@ -49,9 +51,9 @@ fn on_a_phone_the_drawing_flows_down_and_is_unchanged() {
     let mut user = User::new("x:topic; x -[a.#]-> a; x -[b.#]-> b; a => c; b => d; app >> x k b");
     let before = user.editor.document().clone();
     user.act(Action::Resize(Point::new(390.0, 560.0)));
-    assert_eq!(user.editor.scene.projection.flow, Flow::Down);
+    assert_eq!(user.editor.canvas.scene.projection.flow, Flow::Down);
     assert!(user.centre("app").y < user.centre("x").y && user.centre("x").y < user.centre("a").y);
-    assert!(user.editor.view.zoom > 0.6);
+    assert!(user.editor.canvas.view.zoom > 0.6);
     assert_eq!(*user.editor.document(), before);
 }
 
@@ -62,7 +64,7 @@ fn on_a_phone_a_dead_letter_line_passes_behind_no_node() {
     user.act(Action::Resize(Point::new(390.0, 560.0)));
     for step in lesson.unwrap().steps {
         user.act(Action::Open((*step.drawing).clone()));
-        let scene = &user.editor.scene;
+        let scene = &user.editor.canvas.scene;
         for wire in scene.wires.iter().filter(|it| it.edge.ends.kind.spills()) {
             let points = (1..20).map(|at| wire.curve.at(f64::from(at) / 20.0));
             let crossed: Vec<_> = points.filter_map(|at| scene.node_at(at, 0.0)).collect();
@@ -77,6 +79,7 @@ fn labels_into_one_queue_do_not_overlap() {
         User::new("x:direct; y:direct; x -[a]-> q; x -[b]-> q; y -[c]-> q; y -[d]-> q; y -[e]-> q");
     let labels: Vec<_> = user
         .editor
+        .canvas
         .scene
         .wires
         .iter()
@@ -101,7 +104,7 @@ fn a_number_and_enter_add_a_node() {
         });
         user.act(action.unwrap());
     }
-    assert_eq!(*user.kind("queue"), Tool::Queue.kind());
+    assert_eq!(*user.kind("queue"), NewNode::Queue.kind());
 }
 
 #[test]
@@ -109,7 +112,10 @@ fn a_focus_on_many_queues_opens_readable_with_its_subject_in_view() {
     let bindings: Vec<String> = (0..50).map(|n| format!("x -[k{n}]-> q{n}")).collect();
     let mut user = User::new(&format!("x:direct; {}", bindings.join(";")));
     let exchange = user.editor.document().exchange_named("x").unwrap();
-    user.act(Action::Trace(Some((exchange, Direction::Downstream))));
-    let (view, placed) = (user.editor.view, user.editor.scene.node(exchange).unwrap());
+    user.act(Action::Focus(Some((exchange, Direction::Downstream))));
+    let (view, placed) = (
+        user.editor.canvas.view,
+        user.editor.canvas.scene.node(exchange).unwrap(),
+    );
     assert!(view.zoom > 0.5 && view.visible().contains(placed.rect.centre()));
 }

@@ -1,12 +1,14 @@
 //! The editor, driven as a user drives it. Every action is followed by a check of the invariants.
 
 mod drawing;
+mod editing;
 mod looking;
 mod playing;
 mod random;
-mod shelf;
+mod recent;
 
-use super::{Action, Editor, Pointer, Port};
+use super::edit::{Edit, NodeEdit, ProducerEdit};
+use super::{Action, Editor, Pointer, Port, PromptEdit};
 use crate::document::{Id, Kind, Point, saved};
 use crate::testing::draw;
 
@@ -21,7 +23,7 @@ impl User {
         let mut document = draw(script);
         crate::interop::tidy(&mut document);
         let mut user = Self {
-            editor: Editor::default(),
+            editor: Editor::new(Default::default()),
             gestures: 0,
         };
         user.act(Action::Open(document));
@@ -74,13 +76,14 @@ impl User {
     }
 
     fn centre(&self, name: &str) -> Point {
-        let rect = self.editor.scene.node(self.id(name)).unwrap().rect;
-        self.editor.view.to_screen(rect.centre())
+        let rect = self.editor.canvas.scene.node(self.id(name)).unwrap().rect;
+        self.editor.canvas.view.to_screen(rect.centre())
     }
 
     fn handle(&self, name: &str, port: Port) -> Point {
-        let scene = &self.editor.scene;
+        let scene = &self.editor.canvas.scene;
         self.editor
+            .canvas
             .view
             .to_screen(scene.handle(scene.node(self.id(name)).unwrap().rect, port))
     }
@@ -104,11 +107,14 @@ impl User {
     }
 
     /// Fills one field of the prompt.
-    fn fill(&mut self, change: impl FnOnce(&mut super::Prompt)) {
+    fn fill(&mut self, edit: PromptEdit) {
         self.gestures += 1;
-        let mut prompt = self.editor.prompt.clone().expect("a prompt is open");
-        change(&mut prompt);
-        self.act(Action::Fill(prompt));
+        assert!(self.editor.screen.prompt.is_some(), "a prompt is open");
+        self.act(Action::Fill(edit));
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<(), String> {
+        self.attempt(Action::Edit(edit))
     }
 
     fn publish(&mut self, key: &str, body: &str) {

@@ -1,10 +1,10 @@
 use super::*;
-use crate::editor::{Look, Verdict};
+use crate::editor::{Emphasis, TokenStyle};
 
 const TOPIC: &str = "x:topic; x -[#.light]-> lights; x -[*.garage.*]-> garage; lights => lamp; app >> x a.b.light On";
 
-fn verdict_towards(user: &User, queue: &str) -> Verdict {
-    let wires = user.editor.scene.wires.iter().enumerate();
+fn emphasis_towards(user: &User, queue: &str) -> Emphasis {
+    let wires = user.editor.canvas.scene.wires.iter().enumerate();
     let (index, wire) = wires
         .into_iter()
         .find(|(_, wire)| wire.edge.ends.to == user.id(queue))
@@ -16,8 +16,8 @@ fn verdict_towards(user: &User, queue: &str) -> Verdict {
 fn typing_lights_the_bindings_that_would_match() {
     let mut user = User::new(TOPIC);
     user.act(Action::Preview(true));
-    assert_eq!(verdict_towards(&user, "lights"), Verdict::Hit);
-    assert_eq!(verdict_towards(&user, "garage"), Verdict::Miss);
+    assert_eq!(emphasis_towards(&user, "lights"), Emphasis::Hit);
+    assert_eq!(emphasis_towards(&user, "garage"), Emphasis::Miss);
     assert_eq!(
         user.editor.forecast(),
         Some((true, "would reach lights".into()))
@@ -33,8 +33,8 @@ fn a_token_splits_at_the_exchange_and_can_be_picked() {
     user.wait(800);
     let tokens = user.editor.traffic().tokens;
     assert_eq!(tokens.len(), 2);
-    user.click(user.editor.view.to_screen(tokens[0].at));
-    assert_eq!(user.editor.message, Some(1));
+    user.click(user.editor.canvas.view.to_screen(tokens[0].at));
+    assert_eq!(user.editor.screen.message, Some(1));
     assert!(user.editor.highlight().dims);
 }
 
@@ -44,9 +44,10 @@ fn an_unroutable_token_stays_at_its_exchange() {
     user.publish("nobody", "On");
     user.wait(1_300);
     let token = &user.editor.traffic().tokens[0];
-    assert_eq!(token.look, Look::Unrouted);
+    assert_eq!(token.style, TokenStyle::Unrouted);
     assert!(
         user.editor
+            .canvas
             .scene
             .node(user.id("x"))
             .unwrap()
@@ -59,14 +60,10 @@ fn an_unroutable_token_stays_at_its_exchange() {
 #[test]
 fn dense_traffic_is_a_stream() {
     let mut user = User::new(TOPIC);
-    let mut document = user.editor.draft();
-    let producer = document
-        .node_mut(user.id("app"))
-        .unwrap()
-        .producer_mut()
-        .unwrap();
-    (producer.rate, producer.repeat) = (500.0, true);
-    user.act(Action::Edit(document));
+    for edit in [ProducerEdit::Rate(Some(500.0)), ProducerEdit::Repeat(true)] {
+        user.edit(Edit::Nodes(vec![user.id("app")], NodeEdit::Producer(edit)))
+            .unwrap();
+    }
     user.act(Action::PlayAll);
     user.wait(2_500);
     let traffic = user.editor.traffic();
@@ -110,12 +107,27 @@ fn a_kept_message_gets_a_producer_and_opens_with_the_drawing() {
     let mut user = User::new("x:topic; x -[a]-> q");
     user.publish("lost", "");
     user.wait(1_000);
-    assert!(user.editor.unkept().is_some());
+    assert!(
+        user.editor
+            .composer
+            .unkept(user.editor.document())
+            .is_some()
+    );
     user.act(Action::Restart);
-    assert!(user.editor.unkept().is_some());
+    assert!(
+        user.editor
+            .composer
+            .unkept(user.editor.document())
+            .is_some()
+    );
     user.act(Action::Keep);
-    assert!(user.editor.unkept().is_none());
-    user.act(Action::Open(user.editor.draft()));
+    assert!(
+        user.editor
+            .composer
+            .unkept(user.editor.document())
+            .is_none()
+    );
+    user.act(Action::Open(user.editor.copy()));
     assert_eq!(&*user.editor.composer.draft.routing_key, "lost");
 }
 
@@ -124,5 +136,5 @@ fn publishing_in_an_overview_focuses_on_that_exchange() {
     let groups = (0..100).map(|n| format!("x{n}:direct; x{n} -[k]-> q{n}"));
     let mut user = User::new(&groups.collect::<Vec<_>>().join(";"));
     user.publish("k", "");
-    assert_eq!(user.editor.scene.nodes.len(), 2);
+    assert_eq!(user.editor.canvas.scene.nodes.len(), 2);
 }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::broker::ExchangeType;
-use crate::editor::{Direction, Tool};
+use crate::editor::{Direction, NewNode};
 use crate::sim::Input;
 use crate::testing::config;
 
@@ -15,20 +15,18 @@ fn action(user: &User, (choice, a, b): (u8, usize, usize)) -> Action {
     let id = |n: usize| ids.get(n % ids.len().max(1)).copied().unwrap_or(Id(1));
     let on_node = |n: usize| {
         user.editor
+            .canvas
             .scene
             .node(id(n))
-            .map(|p| user.editor.view.to_screen(p.rect.centre()))
+            .map(|p| user.editor.canvas.view.to_screen(p.rect.centre()))
     };
     let anywhere = Point::new((a % 1060) as f64, (b % 680) as f64);
     let at = on_node(a).filter(|_| b % 2 == 0).unwrap_or(anywhere);
-    let wires = &user.editor.scene.wires;
+    let wires = &user.editor.canvas.scene.wires;
     match choice {
-        0 => Action::Add(Tool::ALL[a % 6]),
-        1..=3 => Action::Connect {
-            from: id(a),
-            to: id(b),
-            port: [Port::Out, Port::Out, Port::Spill][usize::from(choice) - 1],
-        },
+        0 => Action::Add(NewNode::ALL[a % 6]),
+        1 | 2 => Action::Connect(id(a), id(b), Port::Out),
+        3 => Action::Connect(id(a), id(b), Port::Spill),
         4 => Action::Select(vec![id(a)]),
         5 => Action::SelectAll,
         6 => wires
@@ -40,16 +38,11 @@ fn action(user: &User, (choice, a, b): (u8, usize, usize)) -> Action {
         10 => Action::Undo,
         11 => Action::Redo,
         12 => Action::Rename,
-        13 | 14 => user
-            .editor
-            .prompt
-            .clone()
-            .map_or(Action::Rename, |mut prompt| {
-                prompt.name = ["a", "x", "", "amq.topic", "new"][a % 5].into();
-                prompt.key = ["a.#", "", "2"][b % 3].into();
-                prompt.kind = prompt.kind.map(|_| ExchangeType::ALL[b % 5]);
-                Action::Fill(prompt)
-            }),
+        13 => Action::Fill(PromptEdit::Name(
+            ["a", "x", "", "amq.topic", "new"][a % 5].into(),
+        )),
+        14 if a % 2 == 0 => Action::Fill(PromptEdit::Key(["a.#", "", "2"][b % 3].into())),
+        14 => Action::Fill(PromptEdit::Type(ExchangeType::ALL[b % 5])),
         15 => Action::Confirm,
         16 => Action::Cancel,
         17 => Action::Press(Pointer {
@@ -63,9 +56,12 @@ fn action(user: &User, (choice, a, b): (u8, usize, usize)) -> Action {
         21 => Action::Run(Input::RestartBroker),
         22 => Action::StepBack,
         23 => Action::Tidy,
-        24 => Action::Trace(Some((id(a), Direction::Downstream)).filter(|_| b % 2 == 0)),
+        24 => Action::Focus(Some((id(a), Direction::Downstream)).filter(|_| b % 2 == 0)),
         25 => Action::Resize(Point::new([390.0, 1060.0][a % 2], 600.0)),
         26 => Action::SelectMessage(Some(1)),
+        27 => Action::Edit(Edit::StackSize(id(a), Some((b % 4) as f64))),
+        28 => Action::Edit(Edit::Unlink(id(a), id(b))),
+        29 => Action::Edit(Edit::Nodes(vec![id(a)], NodeEdit::AutoDelete(true))),
         _ => Action::Nudge(Point::new(12.0, 0.0)),
     }
 }
@@ -75,7 +71,7 @@ proptest! {
 
     #[test]
     fn any_actions_keep_the_invariants_and_can_all_be_undone(
-        steps in prop::collection::vec((0..28u8, 0..5000usize, 0..5000usize), 1..40),
+        steps in prop::collection::vec((0..31u8, 0..5000usize, 0..5000usize), 1..40),
     ) {
         let mut user = User::new(START);
         let start = user.editor.document().clone();

@@ -142,26 +142,26 @@ proptest! {
 
     #[test]
     fn every_step_and_reason_agrees_with_routing(routes in routes(), message in message()) {
-        let verdict = routes.route(&message);
-        prop_assume!(verdict.is_ok());
-        let verdict = verdict.unwrap();
-        let why = why(&routes, &message, &verdict);
+        let routing = routes.route(&message);
+        prop_assume!(routing.is_ok());
+        let routing = routing.unwrap();
+        let why = why(&routes, &message, &routing);
 
         for link in why.exits.keys().flat_map(|from| links_from(&routes, *from)) {
             let step = why.step(link.from, link.via, link.to);
             // A hash picks a destination, whichever of its bindings stands for it.
             let is_hashed = |via| step.kind == ExchangeType::ConsistentHash && via != Via::Alternate;
             let same_way = |via| via == link.via || (is_hashed(via) && is_hashed(link.via));
-            let taken = verdict.hops.iter().any(|hop| (hop.from, hop.to) == (link.from, link.to) && same_way(hop.via));
+            let taken = routing.hops.iter().any(|hop| (hop.from, hop.to) == (link.from, link.to) && same_way(hop.via));
             prop_assert_eq!(step.matched, taken, "{}", step.text);
             if let Evidence::Words(pieces) = &step.evidence {
                 prop_assert_eq!(pieces.iter().all(|piece| piece.fit.is_match()), taken);
             }
         }
         for queue in routes.queues() {
-            let (reason, reached) = (why.reason(queue), verdict.queues.contains(&queue));
+            let (reason, reached) = (why.reason(queue), routing.queues.contains(&queue));
             prop_assert_eq!(reason.reached, reached);
-            let arrived = reached || verdict.cut.contains(&queue);
+            let arrived = reached || routing.cut.contains(&queue);
             prop_assert!(reason.steps.iter().all(|step| step.matched == arrived), "{}", reason.sentence());
             let is_far = matches!(why.standing(queue), Standing::Elsewhere | Standing::Unbound);
             prop_assert_eq!(reason.steps.is_empty(), is_far);
@@ -171,9 +171,9 @@ proptest! {
             }
         }
         let listed = reasons(&why);
-        prop_assert_eq!(listed.iter().filter(|listed| listed.reached).count(), verdict.queues.len());
+        prop_assert_eq!(listed.iter().filter(|listed| listed.reached).count(), routing.queues.len());
         prop_assert_eq!(why.groups("").iter().map(|group| group.queues.len()).sum::<usize>(), QUEUES.len());
-        prop_assert!(!verdict.queues.is_empty() || !why.notes().is_empty());
+        prop_assert!(!routing.queues.is_empty() || !why.notes().is_empty());
     }
 
     #[test]

@@ -119,8 +119,8 @@ fn among_many_misses_the_nearest_comes_first_and_any_can_be_found() {
         RabbitMq,
     );
     let sent = message("x Room731.light");
-    let verdict = routes.route(&sent).unwrap();
-    let why = why(&routes, &sent, &verdict);
+    let routing = routes.route(&sent).unwrap();
+    let why = why(&routes, &sent, &routing);
     let groups = why.groups("");
     assert_eq!(
         (groups.len(), groups[0].standing, groups[0].queues.len()),
@@ -134,8 +134,8 @@ fn among_many_misses_the_nearest_comes_first_and_any_can_be_found() {
 fn many_buckets_are_drawn_as_a_few_stretches() {
     let routes = topology(&many("x-consistent-hash", 1000, |_| "1".into()), RabbitMq);
     let sent = message("x house.garage.light");
-    let verdict = routes.route(&sent).unwrap();
-    let why = why(&routes, &sent, &verdict);
+    let routing = routes.route(&sent).unwrap();
+    let why = why(&routes, &sent, &routing);
     let queue = routes.find_queue("q100").unwrap();
     let Evidence::Buckets { shares, .. } = &why.reason(queue).steps[0].evidence else {
         panic!("a hash has buckets");

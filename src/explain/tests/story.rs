@@ -7,7 +7,7 @@ use insta::assert_snapshot;
 use super::table;
 use crate::document::{Document, Draft, Id, Node, Reaction};
 use crate::explain::{describe, is_found, remedy, tone};
-use crate::sim::{Happening, Input, Sim};
+use crate::sim::{Input, LogEvent, Sim};
 use crate::testing::draw;
 
 /// A queue `q` with these arguments, read by a consumer if there is a reaction.
@@ -59,7 +59,7 @@ fn told(arguments: &str, reaction: Option<Reaction>, inputs: &[Input]) -> String
     let mut lines = vec![format!("q{arguments}")];
     for entry in run(drawing(arguments, reaction).0, inputs).log() {
         lines.push(format!("{:?}: {}", tone(entry), describe(entry)));
-        if let Happening::Lost { loss, .. } = entry.what {
+        if let LogEvent::Lost { loss, .. } = entry.what {
             lines.push(format!("  {}", remedy(loss)));
         }
     }

@@ -7,8 +7,8 @@ use crate::broker::{Death, DeathReason, Dialect, Message, Routes};
 use crate::explain::why;
 
 fn told(routes: &Routes, message: &Message) -> String {
-    let verdict = routes.route(message).unwrap();
-    let why = why(routes, message, &verdict);
+    let routing = routes.route(message).unwrap();
+    let why = why(routes, message, &routing);
     let mut lines = vec![why.summary()];
     lines.extend(why.notes());
     for queue in why.groups("").into_iter().flat_map(|group| group.queues) {

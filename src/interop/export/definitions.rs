@@ -21,7 +21,7 @@ pub fn to_definitions(document: &Document) -> String {
             JSON.table(&policy.definition),
         )
     });
-    let exchanges = (document.exchanges())
+    let exchanges = document.exchanges()
         .filter(|(_, node, exchange)| !exchange.undeclared && predeclared(&node.name).is_none())
         .map(|(_, node, exchange)| {
             format!(

@@ -130,13 +130,21 @@ fn properties(message: &Message) -> String {
     let headers = &message.headers;
     let properties = [
         (!headers.is_empty()).then(|| format!(", Headers: {}", GO.table(headers))),
-        (message.persistent).then(|| ", DeliveryMode: amqp.Persistent".into()),
+        message
+            .persistent
+            .then(|| ", DeliveryMode: amqp.Persistent".into()),
         message.priority.map(|it| format!(", Priority: {it}")),
         message
             .expiration
             .map(|it| format!(", Expiration: \"{it}\"")),
-        (message.correlation_id.as_ref()).map(|it| format!(", CorrelationId: {}", quoted(it))),
-        (message.message_id.as_ref()).map(|it| format!(", MessageId: {}", quoted(it))),
+        message
+            .correlation_id
+            .as_ref()
+            .map(|it| format!(", CorrelationId: {}", quoted(it))),
+        message
+            .message_id
+            .as_ref()
+            .map(|it| format!(", MessageId: {}", quoted(it))),
     ];
     properties.into_iter().flatten().collect()
 }

@@ -5,7 +5,7 @@ use crate::broker::Map;
 use crate::document::wiring::{Edge, EdgeKind, binding_text, edges, visible};
 use crate::document::{Document, Exchange, Id, Kind, Node, grouped};
 use crate::interop::drawn_as;
-use crate::sim::declare;
+use crate::topology::declare;
 
 /// Keys that are listed on one arrow.
 const MOST_KEYS: usize = 8;

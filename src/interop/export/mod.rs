@@ -1,26 +1,27 @@
 //! A drawing as definitions, as a program or as a picture.
 
 mod definitions;
+#[cfg(feature = "tools")]
 mod go;
 mod literal;
+#[cfg(feature = "tools")]
 mod mermaid;
 #[cfg(test)]
 mod proof;
+#[cfg(feature = "tools")]
 mod python;
+#[cfg(feature = "tools")]
 mod steps;
+#[cfg(feature = "tools")]
 mod svg;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
+
 pub use definitions::to_definitions;
-use go::to_go;
-use mermaid::to_mermaid;
-use python::to_python;
-use svg::to_svg;
 
-use crate::document::Document;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     #[default]
     Definitions,
@@ -39,13 +40,15 @@ impl Format {
         Self::Svg,
     ];
 
-    pub fn write(self, document: &Document) -> String {
+    /// The page's own wasm has only `to_definitions`, and asks the tools module for the rest.
+    #[cfg(feature = "tools")]
+    pub fn write(self, document: &crate::document::Document) -> String {
         match self {
             Self::Definitions => to_definitions(document),
-            Self::Python => to_python(document),
-            Self::Go => to_go(document),
-            Self::Mermaid => to_mermaid(document),
-            Self::Svg => to_svg(document),
+            Self::Python => python::to_python(document),
+            Self::Go => go::to_go(document),
+            Self::Mermaid => mermaid::to_mermaid(document),
+            Self::Svg => svg::to_svg(document),
         }
     }
 

@@ -9,7 +9,7 @@ use super::Format;
 use super::literal::JSON;
 use crate::document::Document;
 use crate::interop::samples;
-use crate::sim::declare;
+use crate::topology::declare;
 
 /// Each message of the scripts, with the queues that the playground routes it to.
 fn script(document: &Document) -> Json {

@@ -103,8 +103,14 @@ fn properties(message: &Message) -> String {
         message
             .expiration
             .map(|it| format!(", expiration=\"{it}\"")),
-        (message.correlation_id.as_ref()).map(|it| format!(", correlation_id={}", quoted(it))),
-        (message.message_id.as_ref()).map(|it| format!(", message_id={}", quoted(it))),
+        message
+            .correlation_id
+            .as_ref()
+            .map(|it| format!(", correlation_id={}", quoted(it))),
+        message
+            .message_id
+            .as_ref()
+            .map(|it| format!(", message_id={}", quoted(it))),
     ];
     properties.into_iter().flatten().collect()
 }

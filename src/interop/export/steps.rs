@@ -3,7 +3,7 @@
 use super::literal::{one_line, quoted};
 use crate::broker::{BindingSpec, ExchangeType, Message, predeclared};
 use crate::document::{Document, Exchange, Id, Node, Queue};
-use crate::sim::declare;
+use crate::topology::declare;
 
 pub enum Step<'a> {
     Exchange(&'a str, &'a Exchange),
@@ -35,12 +35,16 @@ pub fn body(
             "AMQP cannot set the policy {name}: import the definitions for that."
         ))
     });
-    let exchanges = (document.exchanges())
+    let exchanges = document
+        .exchanges()
         .filter(|(_, node, _)| predeclared(&node.name).is_none())
         .map(|(id, node, exchange)| line(Step::Exchange(&node.name, exchange), refusal(id)));
-    let queues = (document.queues())
+    let queues = document
+        .queues()
         .map(|(id, node, queue)| line(Step::Queue(&node.name, queue), refusal(id)));
-    let bindings = (document.bindings.keys())
+    let bindings = document
+        .bindings
+        .keys()
         .filter_map(|id| Some(line(Step::Bind(document.binding_spec(*id)?), refusal(*id))));
     let mut paragraphs: Vec<String> = vec![
         policies.collect(),
@@ -54,7 +58,9 @@ pub fn body(
         for draft in &producer.messages {
             serial += 1;
             let message = draft.to_message(serial);
-            let may_fail_later = (message.headers.iter())
+            let may_fail_later = message
+                .headers
+                .iter()
                 .any(|(name, value)| value.as_str().is_none() && text_only.contains(&**name));
             let refusal = match may_fail_later {
                 true => routes.route(&message).err(),

@@ -5,7 +5,7 @@ use crate::broker::{ExchangeType, Map, Routes};
 use crate::document::wiring::{Flow, Wire, edges, shortened, wires};
 use crate::document::{Document, Exchange, Id, Kind, Node, Point, Rect, count, duration, grouped};
 use crate::interop::drawn_as;
-use crate::sim::declare;
+use crate::topology::declare;
 
 const MARGIN: f64 = 32.0;
 const INK: &str = "#1c2130";
@@ -90,7 +90,14 @@ fn queue_caption(name: &str, routes: &Routes) -> String {
         return "queue".into();
     };
     let parts = [
-        Some(if settings.quorum { "quorum" } else { "queue" }.into()),
+        Some(
+            if settings.is_quorum() {
+                "quorum"
+            } else {
+                "queue"
+            }
+            .into(),
+        ),
         settings.ttl.map(|ttl| format!("TTL {}", duration(ttl))),
         settings.max_length.map(|most| format!("max {most}")),
     ];

@@ -3,10 +3,11 @@ use serde_json::{Value as Json, json};
 
 use super::literal::quoted;
 use super::*;
+use super::{go::to_go, mermaid::to_mermaid, python::to_python, svg::to_svg};
 use crate::broker::{Dialect, Value};
-use crate::document::Node;
+use crate::document::{Document, Node};
 use crate::interop::samples::{self, AWKWARD, read};
-use crate::interop::{Topic, tidy};
+use crate::interop::{Section, tidy};
 use crate::testing::{config, draw};
 
 const HOME: &str =
@@ -46,7 +47,7 @@ fn importing_an_export_changes_nothing() {
         let imported = read(&exported, None);
         assert_eq!(to_definitions(&imported.document), exported, "{name}");
         assert_eq!(
-            imported.report.notes(Topic::Repaired).next(),
+            imported.report.notes(Section::Repaired).next(),
             None,
             "{name}"
         );

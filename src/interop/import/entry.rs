@@ -2,25 +2,13 @@
 
 use serde_json::Value as Json;
 
-use super::report::{Notes, Topic};
+use super::report::{Notes, Section};
 use super::secrets::{Scrubber, without_logins};
-use crate::broker::{Table, Text, Value};
+use crate::broker::{Argument, Table, Text, Value, ValueType};
 use crate::document::code;
 use crate::document::json::ReadError;
 use crate::document::json::table_from_json;
 use crate::document::limits::NAME_BYTES;
-
-/// Queue arguments (after `x-`) and policy keys that a broker takes only as whole numbers.
-const NUMBERS: [&str; 8] = [
-    "message-ttl",
-    "expires",
-    "max-length",
-    "max-length-bytes",
-    "max-priority",
-    "delivery-limit",
-    "consumer-timeout",
-    "quorum-initial-group-size",
-];
 
 /// Whether two field names differ only as `auto_delete`, `auto-delete` and `AutoDelete` do.
 pub fn alike(a: &str, b: &str) -> bool {
@@ -35,7 +23,8 @@ pub fn alike(a: &str, b: &str) -> bool {
 pub fn field<'a>(object: &'a Json, name: &str) -> Option<&'a Json> {
     let object = object.as_object()?;
     let similar = || Some(object.iter().find(|(key, _)| alike(key, name))?.1);
-    (object.get(name).or_else(similar)).filter(|value| !value.is_null())
+    let exact = object.get(name);
+    exact.or_else(similar).filter(|value| !value.is_null())
 }
 
 /// Text, or the digits of a number that lost its quotes.
@@ -76,7 +65,8 @@ pub struct Entry<'a> {
 
 impl Entry<'_> {
     pub fn repaired(&mut self, sentence: &str) {
-        (self.notes).add(Topic::Repaired, sentence, self.subject.clone());
+        self.notes
+            .add(Section::Repaired, sentence, self.subject.clone());
     }
 
     pub fn error(&self, name: &str, problem: &str) -> ReadError {
@@ -95,17 +85,18 @@ impl Entry<'_> {
         }
         if value.as_str().is_some_and(|written| written != &*text) {
             let sentence = "A login, query or fragment was removed from a name or key";
-            self.notes.add(Topic::Repaired, sentence, code(&text));
+            self.notes.add(Section::Repaired, sentence, code(&text));
         }
         if text.contains(char::REPLACEMENT_CHARACTER) {
             let sentence = "Bytes that are not UTF-8 were read as \u{fffd}. Save the file as UTF-8 to keep them";
-            self.notes.add(Topic::Repaired, sentence, code(&text));
+            self.notes.add(Section::Repaired, sentence, code(&text));
         }
         Ok(Some(text))
     }
 
     pub fn required(&mut self, name: &str) -> Result<Text, ReadError> {
-        (self.text(name)?).ok_or_else(|| self.error(name, "is missing"))
+        self.text(name)?
+            .ok_or_else(|| self.error(name, "is missing"))
     }
 
     /// Reads the name, and notes the fields that are not among those `known`.
@@ -150,8 +141,13 @@ impl Entry<'_> {
             return Ok(number);
         }
         self.repaired(&format!("`{name}` was rewritten as a whole number"));
-        let value = (value.as_f64().map(Value::Float)).or_else(|| text_of(value).map(Value::Text));
-        (value.as_ref().and_then(whole_number))
+        let value = value
+            .as_f64()
+            .map(Value::Float)
+            .or_else(|| text_of(value).map(Value::Text));
+        value
+            .as_ref()
+            .and_then(whole_number)
             .ok_or_else(|| self.error(name, "must be a whole number"))
     }
 
@@ -178,13 +174,17 @@ impl Entry<'_> {
     }
 
     /// A queue's arguments or a policy's definition, with known settings given their proper type.
-    pub fn settings(&mut self, name: &str, prefix: &str) -> Result<Table, ReadError> {
+    pub fn settings(
+        &mut self,
+        name: &str,
+        find: fn(&str) -> Option<&'static Argument>,
+    ) -> Result<Table, ReadError> {
         let mut table = self.table(name)?;
         let mut repairs = Vec::new();
         for (key, value) in table.iter() {
-            let proper = match key.strip_prefix(prefix) {
-                Some("single-active-consumer") => value.as_str().and_then(flag_of).map(Value::Bool),
-                Some(key) if NUMBERS.contains(&key) => whole_number(value).map(Value::Int),
+            let proper = match find(key).map(|row| row.value) {
+                Some(ValueType::Flag) => value.as_str().and_then(flag_of).map(Value::Bool),
+                Some(ValueType::Whole(..)) => whole_number(value).map(Value::Int),
                 _ => None,
             };
             repairs.extend(proper.filter(|it| it != value).map(|it| (key.clone(), it)));

@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 
 use entry::{Entry, field, text_of};
 use report::{Counts, Notes};
-pub use report::{Report, Topic};
+pub use report::{Report, Section};
 use secrets::Scrubber;
 use topology::Builder;
 use vhosts::{Vhosts, entries};
@@ -79,7 +79,7 @@ pub fn import(file: &Json, vhost: Option<&str>) -> Result<Imported, ReadError> {
     let lists_vhosts = entries(file, "vhosts").is_ok_and(|listed| !listed.is_empty());
     if lists_vhosts && vhosts.listing(file).is_none() && !matches!(&*vhosts.chosen, "" | "/") {
         let sentence = "A virtual host that is missing from `vhosts` was added";
-        notes.add(Topic::Repaired, sentence, code(&vhosts.chosen));
+        notes.add(Section::Repaired, sentence, code(&vhosts.chosen));
     }
     let ghosts = review::drawing(&document, &mut notes);
     review::parameters(file, &vhosts, &mut notes);

@@ -3,18 +3,18 @@
 use crate::broker::{Map, Set, Text, predeclared};
 use crate::document::{Document, count, grouped};
 
-/// How many sentences a topic gets before the rest are only counted.
+/// How many sentences a section gets before the rest are only counted.
 const MOST_LINES: usize = 12;
 const MOST_SUBJECTS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Topic {
+pub enum Section {
     Refused,
     Repaired,
     NotSimulated,
 }
 
-impl Topic {
+impl Section {
     pub const ALL: [Self; 3] = [Self::Refused, Self::Repaired, Self::NotSimulated];
 
     pub fn heading(self) -> &'static str {
@@ -58,24 +58,25 @@ pub struct Report {
     pub ghosts: usize,
     /// Whether the file has users or permissions, which are never read.
     pub has_users: bool,
-    notes: Vec<(Topic, String)>,
+    notes: Vec<(Section, String)>,
 }
 
 impl Report {
-    pub fn notes(&self, topic: Topic) -> impl Iterator<Item = &str> {
-        let notes = self.notes.iter().filter(move |(it, _)| *it == topic);
+    pub fn notes(&self, section: Section) -> impl Iterator<Item = &str> {
+        let notes = self.notes.iter().filter(move |(it, _)| *it == section);
         notes.map(|(_, sentence)| sentence.as_str())
     }
 
     /// Every note under its heading. A clean file has none.
     pub fn lines(&self) -> Vec<String> {
-        let line = |(topic, sentence): &(Topic, String)| format!("{}: {sentence}", topic.heading());
+        let line =
+            |(section, sentence): &(Section, String)| format!("{}: {sentence}", section.heading());
         self.notes.iter().map(line).collect()
     }
 }
 
 struct Group {
-    topic: Topic,
+    section: Section,
     sentence: Text,
     subjects: Vec<String>,
     total: u64,
@@ -91,12 +92,12 @@ pub(super) struct Notes {
 
 impl Notes {
     /// `sentence` has no full stop: its subjects follow it in brackets.
-    pub fn add(&mut self, topic: Topic, sentence: &str, subject: String) {
+    pub fn add(&mut self, section: Section, sentence: &str, subject: String) {
         let position = self.positions.get(sentence).copied().unwrap_or_else(|| {
             let sentence = Text::from(sentence);
             self.positions.insert(sentence.clone(), self.groups.len());
             self.groups.push(Group {
-                topic,
+                section,
                 sentence,
                 subjects: Vec::new(),
                 total: 0,
@@ -114,14 +115,14 @@ impl Notes {
 
     pub fn into_report(self) -> Report {
         let mut report = Report::default();
-        for topic in Topic::ALL {
-            let mut groups = self.groups.iter().filter(|group| group.topic == topic);
+        for section in Section::ALL {
+            let mut groups = self.groups.iter().filter(|group| group.section == section);
             let shown = groups.by_ref().take(MOST_LINES);
-            report.notes.extend(shown.map(|it| (topic, it.line())));
+            report.notes.extend(shown.map(|it| (section, it.line())));
             let rest: u64 = groups.map(|group| group.total).sum();
             if rest > 0 {
                 let line = format!("And {}.", count(rest, "more remark"));
-                report.notes.push((topic, line));
+                report.notes.push((section, line));
             }
         }
         report

@@ -3,24 +3,11 @@
 use serde_json::Value as Json;
 
 use super::entry::{field, text_of};
-use super::report::{Notes, Topic};
+use super::report::{Notes, Section};
 use super::vhosts::Vhosts;
-use crate::broker::{Table, is_simulated_policy_key, validate_policy};
+use crate::broker::{Argument, EXCHANGES, QUEUES, Table, is_simulated_policy_key, validate_policy};
 use crate::document::{Document, Id, Kind, Node, code};
-use crate::sim::declare;
-
-const EXCHANGE_ARGUMENTS: [&str; 7] = [
-    "alternate-exchange",
-    "hash-header",
-    "hash-property",
-    "x-algorithm",
-    "x-delayed-type",
-    "x-hash-on",
-    "x-match",
-];
-
-/// Beside those that a policy can also set.
-const QUEUE_ARGUMENTS: [&str; 3] = ["x-max-priority", "x-queue-type", "x-single-active-consumer"];
+use crate::topology::declare;
 
 /// Returns how many nodes and bindings are ghosts.
 pub fn drawing(document: &Document, notes: &mut Notes) -> usize {
@@ -30,12 +17,12 @@ pub fn drawing(document: &Document, notes: &mut Notes) -> usize {
         let subject = || format!("{} {}", node.kind.noun(), code(&node.name));
         if node.is_undeclared() {
             let sentence = "Bindings to or from something that the file does not declare";
-            notes.add(Topic::Refused, sentence, subject());
+            notes.add(Section::Refused, sentence, subject());
         } else if let Some(reason) = refusal(id).filter(|_| !node.has_unknown_type()) {
-            notes.add(Topic::Refused, reason, subject());
+            notes.add(Section::Refused, reason, subject());
         }
         for sentence in unsimulated(node) {
-            notes.add(Topic::NotSimulated, &sentence, subject());
+            notes.add(Section::NotSimulated, &sentence, subject());
         }
     }
     for (id, binding) in &document.bindings {
@@ -45,7 +32,7 @@ pub fn drawing(document: &Document, notes: &mut Notes) -> usize {
             && !ends.iter().any(|end| ghosts.contains_key(end))
         {
             let [from, to] = ends.map(|end| code(document.name(end)));
-            notes.add(Topic::Refused, reason, format!("binding {from} to {to}"));
+            notes.add(Section::Refused, reason, format!("binding {from} to {to}"));
         }
     }
     policies(document, notes);
@@ -53,14 +40,15 @@ pub fn drawing(document: &Document, notes: &mut Notes) -> usize {
 }
 
 fn unsimulated(node: &Node) -> Vec<String> {
-    let kept = |arguments: &Table, simulated: fn(&str) -> bool| {
+    let kept = |arguments: &Table, targets| {
+        let simulated = |name| Argument::named(name, targets).is_some_and(|row| row.simulated);
         let keys = arguments.iter().filter(|(key, _)| !simulated(key));
         keys.map(|(key, _)| format!("The argument {} is kept, with no effect here", code(key)))
             .collect::<Vec<_>>()
     };
     match &node.kind {
         Kind::Exchange(exchange) => {
-            let mut sentences = kept(&exchange.arguments, |key| EXCHANGE_ARGUMENTS.contains(&key));
+            let mut sentences = kept(&exchange.arguments, EXCHANGES);
             let name = code(&exchange.type_name);
             sentences.extend(match exchange.routes_as() {
                 None => Some(format!("The type {name} is kept, but routes nothing here")),
@@ -72,10 +60,7 @@ fn unsimulated(node: &Node) -> Vec<String> {
             sentences
         }
         Kind::Queue(queue) => {
-            let mut sentences = kept(&queue.arguments, |key| {
-                QUEUE_ARGUMENTS.contains(&key)
-                    || key.strip_prefix("x-").is_some_and(is_simulated_policy_key)
-            });
+            let mut sentences = kept(&queue.arguments, QUEUES);
             if queue.arguments.text("x-queue-type") == Some("stream") {
                 sentences.push("Stream offsets: here a stream is read like a queue".into());
             }
@@ -88,14 +73,15 @@ fn unsimulated(node: &Node) -> Vec<String> {
 fn policies(document: &Document, notes: &mut Notes) {
     for policy in &document.policies {
         let subject = format!("policy {}", code(&policy.name));
-        let (simulated, aside): (Vec<_>, Vec<_>) = (policy.definition.iter())
+        let definition = policy.definition.iter();
+        let (simulated, aside): (Vec<_>, Vec<_>) = definition
             .map(|(key, value)| (key.clone(), value.clone()))
             .partition(|(key, _)| is_simulated_policy_key(key));
         if !aside.is_empty() {
             let keys: Vec<_> = aside.iter().map(|(key, _)| code(key)).collect();
             let keys = crate::document::list(&keys);
             let sentence = format!("Set aside, while the rest of the policy works: {keys}");
-            notes.add(Topic::NotSimulated, &sentence, subject.clone());
+            notes.add(Section::NotSimulated, &sentence, subject.clone());
         }
         let mut rest = policy.clone();
         rest.definition = simulated.into();
@@ -103,7 +89,7 @@ fn policies(document: &Document, notes: &mut Notes) {
             && (aside.is_empty() || !rest.definition.is_empty())
         {
             let reason = refusal.reason.trim_end_matches('.');
-            notes.add(Topic::Refused, reason, subject);
+            notes.add(Section::Refused, reason, subject);
         }
     }
 }
@@ -121,7 +107,7 @@ pub fn parameters(file: &Json, vhosts: &Vhosts, notes: &mut Notes) {
             other => format!("Parameters of {} were left out", code(other)),
         };
         if vhosts.holds(parameter) {
-            notes.add(Topic::NotSimulated, &sentence, code(&text("name")));
+            notes.add(Section::NotSimulated, &sentence, code(&text("name")));
         }
     }
 }

@@ -24,7 +24,9 @@ pub fn producer(builder: &mut Builder, entry: &mut Entry) -> Result<(), ReadErro
             producer.messages.push(Draft {
                 exchange,
                 routing_key: entry.text("routing_key")?.unwrap_or_default(),
-                body: (field(publish, "payload").and_then(text_of)).unwrap_or_default(),
+                body: field(publish, "payload")
+                    .and_then(text_of)
+                    .unwrap_or_default(),
                 ..Draft::default()
             });
         }

@@ -1,6 +1,6 @@
 //! Keeps logins and addresses out of the drawing, which ends up in links and in storage.
 
-use crate::broker::{Map, Table, Text, Value};
+use crate::broker::{ARGUMENTS, Map, Table, Text, Value, ValueType};
 
 const PLACEHOLDER: &str = "(removed ";
 
@@ -16,12 +16,12 @@ const SECRET_WORDS: [&str; 8] = [
     "apikey",
 ];
 
-/// Arguments whose value is a name or key, and so has to stay equal to it.
-const REFERENCES: [&str; 3] = [
-    "dead-letter-exchange",
-    "dead-letter-routing-key",
-    "alternate-exchange",
-];
+/// Whether its value is a name or a routing key, and so has to stay equal to it.
+fn is_reference(key: &str) -> bool {
+    ARGUMENTS.iter().any(|row| {
+        matches!(row.value, ValueType::Exchange | ValueType::RoutingKey) && key.ends_with(row.key())
+    })
+}
 
 /// `amqp://user:password@host?query#fragment` as `amqp://host`, wherever it stands in a name or key.
 pub fn without_logins(text: &str) -> Text {
@@ -67,7 +67,7 @@ impl Scrubber {
         let entries = table.iter().map(|(key, value)| {
             let secret = secret || names_a_secret(key, of_binding);
             let value = match value {
-                Value::Text(name) if !secret && REFERENCES.iter().any(|it| key.ends_with(it)) => {
+                Value::Text(name) if !secret && is_reference(key) => {
                     Value::Text(without_logins(name))
                 }
                 _ => self.value(value, of_binding, secret),
@@ -93,7 +93,8 @@ impl Scrubber {
     }
 
     fn text(&mut self, text: &Text, secret: bool) -> Text {
-        let is_placeholder = (text.strip_prefix(PLACEHOLDER))
+        let is_placeholder = text
+            .strip_prefix(PLACEHOLDER)
             .and_then(|rest| rest.strip_suffix(')'))
             .is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()));
         if is_placeholder || !(secret || text.contains("://")) {

@@ -1,15 +1,15 @@
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
-use super::{Imported, Topic, import};
+use super::{Imported, Section, import};
 use crate::broker::{Dialect, Message};
 use crate::document::Document;
 use crate::document::json::parse_json;
 use crate::document::saved::{restore, to_json, to_text};
 use crate::interop::samples::{self, read};
 use crate::interop::to_definitions;
-use crate::sim::declare;
 use crate::testing::config;
+use crate::topology::declare;
 
 fn imported(file: Json) -> Imported {
     import(&file, None).unwrap()
@@ -19,7 +19,7 @@ fn exported(file: Json) -> Json {
     serde_json::from_str(&to_definitions(&imported(file).document)).unwrap()
 }
 
-fn assert_notes(imported: &Imported, topic: Topic, expected: &[&str]) {
+fn assert_notes(imported: &Imported, topic: Section, expected: &[&str]) {
     let notes: Vec<_> = imported.report.notes(topic).collect();
     assert_eq!(notes.len(), expected.len(), "{notes:#?}");
     for (note, part) in notes.iter().zip(expected) {
@@ -35,10 +35,10 @@ fn reached(document: &Document, exchange: &str, key: &str) -> Vec<String> {
         ..Message::default()
     };
     let queues = broker.routes().route(&message).unwrap().queues;
-    (queues
+    queues
         .iter()
-        .map(|id| broker.routes().queue(*id).name.to_string()))
-    .collect()
+        .map(|id| broker.routes().queue(*id).name.to_string())
+        .collect()
 }
 
 fn counts(imported: &Imported) -> Json {
@@ -123,10 +123,8 @@ fn fields_as_people_write_them_give_the_clean_result() {
         "policies": [{"name": "p", "pattern": "7", "apply_to": "Queues", "priority": "2",
             "definition": {"expires": " 1000"}}],
     });
-    let (clean, untidy) = (
-        imported(clean),
-        read(&format!("\u{feff}{untidy}\r\n"), None),
-    );
+    let clean = imported(clean);
+    let untidy = read(&format!("\u{feff}{untidy}\r\n"), None);
     assert_eq!(untidy.document, clean.document);
     assert!(clean.report.lines().is_empty());
     let repairs = untidy.report.lines().concat();
@@ -224,8 +222,8 @@ fn reads_lavinmq() {
     }));
     assert_eq!(imported.document.settings.dialect, Dialect::LavinMq);
     assert_eq!(reached(&imported.document, "later", "a.b"), ["q"]);
-    assert_notes(&imported, Topic::Repaired, &[]);
-    assert_notes(&imported, Topic::NotSimulated, &["with no delay"]);
+    assert_notes(&imported, Section::Repaired, &[]);
+    assert_notes(&imported, Section::NotSimulated, &["with no delay"]);
 }
 
 #[test]
@@ -238,10 +236,10 @@ fn a_consistent_hash_routes_and_a_random_exchange_is_marked() {
         "bindings": [bind("hash", "q0", json!(1)), bind("hash", "q1", json!("3")), bind("dice", "q0", json!(""))],
     }));
     assert_eq!(reached(&imported.document, "hash", "a"), ["q1"]);
-    assert_notes(&imported, Topic::Refused, &[]);
+    assert_notes(&imported, Section::Refused, &[]);
     assert_notes(
         &imported,
-        Topic::NotSimulated,
+        Section::NotSimulated,
         &["`x-random` is kept", "`x-odd` is kept"],
     );
 }
@@ -261,10 +259,10 @@ fn a_policy_works_without_its_obsolete_keys() {
     assert_eq!(reached(&imported.document, "x", "anything"), ["q"]);
     assert_notes(
         &imported,
-        Topic::NotSimulated,
+        Section::NotSimulated,
         &["`ha-mode` (policy `p`, policy `only`)"],
     );
-    assert_notes(&imported, Topic::Refused, &["policy `bad`"]);
+    assert_notes(&imported, Section::Refused, &["policy `bad`"]);
 }
 
 #[test]
@@ -278,12 +276,12 @@ fn refusals_are_ghosts_and_repeats_are_dropped() {
     assert_eq!(imported.report.ghosts, 3);
     assert_notes(
         &imported,
-        Topic::Refused,
+        Section::Refused,
         &["queue `bad`", "queue `missing`"],
     );
     assert_notes(
         &imported,
-        Topic::Repaired,
+        Section::Repaired,
         &["the first was kept", "repeat was left out"],
     );
     assert!(
@@ -368,7 +366,7 @@ fn the_report_stays_short() {
     let queue =
         |n: u32| json!({"name": n, "durable": "true", "arguments": {format!("x-odd-{n}"): 1}});
     let imported = imported(json!({"queues": (0..2000).map(queue).collect::<Vec<_>>()}));
-    assert_notes(&imported, Topic::Repaired, &["queue `2` and 1,997 more"]);
+    assert_notes(&imported, Section::Repaired, &["queue `2` and 1,997 more"]);
     assert_eq!(imported.report.lines().len(), 14);
 }
 

@@ -1,7 +1,9 @@
 //! Turns entries into nodes, bindings and policies.
 
 use super::entry::Entry;
-use crate::broker::{ExchangeType, Map, PolicySpec, Set, Table, Text, Value, predeclared};
+use crate::broker::{
+    Argument, ExchangeType, Map, PolicySpec, QUEUES, Set, Table, Text, Value, predeclared,
+};
 use crate::document::json::ReadError;
 use crate::document::json::table_to_json;
 use crate::document::{Binding, Document, Exchange, Id, Kind, Node, Point, Queue, code};
@@ -46,7 +48,7 @@ impl Builder {
         let mut queue = Queue {
             durable: entry.flag("durable", true)?,
             auto_delete: entry.flag("auto_delete", false)?,
-            arguments: entry.settings("arguments", "x-")?,
+            arguments: entry.settings("arguments", |name| Argument::named(name, QUEUES))?,
             undeclared: false,
         };
         // A broker falls back to a classic queue where the host's default type would not fit.
@@ -126,7 +128,8 @@ impl Builder {
             _ => return Err(entry.error("destination_type", "must be `queue` or `exchange`")),
         };
         let written = table_to_json(&arguments).to_string();
-        if (self.bindings).insert((source, destination, key.clone(), written)) {
+        let bindings = &mut self.bindings;
+        if bindings.insert((source, destination, key.clone(), written)) {
             self.document.bind(Binding {
                 source,
                 destination,
@@ -143,10 +146,11 @@ impl Builder {
         let policy = PolicySpec {
             name: entry.named("policy", &["pattern", "apply-to", "priority", "definition"])?,
             pattern: entry.required("pattern")?,
-            apply_to: (entry.text("apply-to")?)
+            apply_to: entry
+                .text("apply-to")?
                 .map_or("all".into(), |it| it.trim().to_ascii_lowercase().into()),
             priority: entry.integer("priority")?,
-            definition: entry.settings("definition", "")?,
+            definition: entry.settings("definition", Argument::for_policy_key)?,
         };
         // Unlike a queue, a policy that is set again is replaced.
         let policies = &mut self.document.policies;
@@ -165,14 +169,12 @@ impl Builder {
     /// Draws the broker's own exchanges that dead letters or unrouted messages are sent to.
     pub fn add_built_in_targets(&mut self) {
         let document = &self.document;
-        let dead_letters = (document.queues())
-            .filter_map(|(.., queue)| queue.arguments.text("x-dead-letter-exchange"));
-        let alternates = (document.exchanges())
-            .filter_map(|(.., exchange)| exchange.arguments.text("alternate-exchange"));
+        let nodes = document.nodes.values();
+        let by_argument = nodes.filter_map(|node| node.fallback_exchange());
         let by_policy = document.policies.iter().flat_map(|policy| {
             ["dead-letter-exchange", "alternate-exchange"].map(|key| policy.definition.text(key))
         });
-        let names = dead_letters.chain(alternates).chain(by_policy.flatten());
+        let names = by_argument.chain(by_policy.flatten());
         let names = names.filter(|name| predeclared(name).is_some());
         for name in names.map(Text::from).collect::<Vec<_>>() {
             self.exchange_id(&name, ExchangeType::Direct);

@@ -84,7 +84,9 @@ impl Vhosts {
                     "This file has no virtual host {name}. It has {names}."
                 )));
             }
-            None => (names.iter().rev())
+            None => names
+                .iter()
+                .rev()
                 .max_by_key(|name| sizes[name.as_str()])
                 .expect("the fallback is added to a file that names none"),
         };
@@ -110,6 +112,8 @@ impl Vhosts {
     pub fn default_queue_type(&self, file: &Json) -> Option<Text> {
         let vhost = self.listing(file).unwrap_or(file);
         let read = |object| text_of(field(object, "default_queue_type")?);
-        (field(vhost, "metadata").and_then(read)).or_else(|| read(vhost))
+        field(vhost, "metadata")
+            .and_then(read)
+            .or_else(|| read(vhost))
     }
 }

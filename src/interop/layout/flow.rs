@@ -127,10 +127,10 @@ impl Flow {
             }
         }
         for index in (0..tallest).rev() {
-            self.settle(index, &offsets[index], false);
+            self.place_layer(index, &offsets[index], false);
         }
         for (index, offsets) in offsets.iter().enumerate().skip(tallest + 1) {
-            self.settle(index, offsets, true);
+            self.place_layer(index, offsets, true);
         }
     }
 
@@ -158,7 +158,7 @@ impl Flow {
 
     /// Moves a layer's nodes as near to their neighbours as their order and spacing allow: nodes
     /// that would collide form a run, which moves as one to the mean of what its members want.
-    fn settle(&mut self, index: usize, offsets: &[f64], from_left: bool) {
+    fn place_layer(&mut self, index: usize, offsets: &[f64], from_left: bool) {
         let side = if from_left { &self.before } else { &self.after };
         // A run's length, the sum of the shifts that its members want, and how many want any.
         let mut runs: Vec<(usize, f64, f64)> = Vec::new();

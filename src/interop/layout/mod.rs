@@ -17,7 +17,7 @@ use crate::document::limits::COORDINATE;
 use crate::document::wiring::{EdgeKind, Ends, Flow, edges, wires};
 use crate::document::{Document, Id, Kind, Node, Point, Rect};
 use crate::order::Order;
-use crate::sim::declare;
+use crate::topology::declare;
 
 /// Width over height of what the layout aims at.
 const ASPECT: f64 = 1.6;

@@ -16,7 +16,8 @@ pub fn in_columns(sizes: &[Point]) -> (Vec<Point>, Point) {
     let area = |size: &Point| (size.x + 2.0 * MARGIN) * (size.y + MARGIN);
     // Columns are never quite full.
     let height = (sizes.iter().map(area).sum::<f64>() * 1.2 / ASPECT).sqrt();
-    let height = (sizes.iter().map(|size| size.y)).fold(height.max(LEAST_HEIGHT), f64::max);
+    let heights = sizes.iter().map(|size| size.y);
+    let height = heights.fold(height.max(LEAST_HEIGHT), f64::max);
     let mut corners = vec![Point::default(); sizes.len()];
     let (mut next, mut whole) = (Point::default(), Point::default());
     for block in order {

@@ -56,7 +56,11 @@ fn flow_order(outgoing: &[Vec<Edge>], edges: &[Edge]) -> Vec<usize> {
     let mut reached: Vec<_> = (0..nodes).rev().collect();
     let mut placed = vec![false; nodes];
     let mut order = Vec::with_capacity(nodes);
-    while let Some(node) = (ready.pop().or_else(|| softly_held.pop())).or_else(|| reached.pop()) {
+    while let Some(node) = ready
+        .pop()
+        .or_else(|| softly_held.pop())
+        .or_else(|| reached.pop())
+    {
         if std::mem::replace(&mut placed[node], true) {
             continue;
         }

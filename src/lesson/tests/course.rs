@@ -45,7 +45,9 @@ fn unseen(step: &Step, script: &Script, shows: &Json) -> Option<String> {
         solution: step.drawing.clone(),
         offer_solution: false,
     };
-    (task.grade(&step.drawing, &step.drawing).err()).map(|failure| failure.message)
+    task.grade(&step.drawing, &step.drawing)
+        .err()
+        .map(|failure| failure.message)
 }
 
 fn task_faults(step: &Step, task: &Task, expected: &Json) -> Vec<String> {
@@ -76,11 +78,16 @@ fn task_faults(step: &Step, task: &Task, expected: &Json) -> Vec<String> {
 }
 
 fn layout_faults(drawing: &Document) -> Vec<String> {
-    let shown = (drawing.nodes.iter()).filter(|(id, node)| node.stack.is_none_or(|it| it == **id));
+    let shown = drawing
+        .nodes
+        .iter()
+        .filter(|(id, node)| node.stack.is_none_or(|it| it == **id));
     let nodes: Vec<_> = shown.map(|(_, node)| node).collect();
     let mut faults = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
-        let touched = (nodes[..index].iter()).find(|it| it.rect().grown(8.0).overlaps(node.rect()));
+        let touched = nodes[..index]
+            .iter()
+            .find(|it| it.rect().grown(8.0).overlaps(node.rect()));
         faults.extend(touched.map(|other| format!("{} touches {}", node.name, other.name)));
     }
     let rects = nodes.iter().map(|node| node.rect());

@@ -22,7 +22,9 @@ fn make(working: &str, start: &str, every_key: bool) -> Result<Exercise, String>
 }
 
 fn passes(exercise: &Exercise, topology: &str) -> bool {
-    (exercise.lesson.steps[0].mark(&Attempt::Drew(drawn(topology)))).is_ok()
+    exercise.lesson.steps[0]
+        .mark(&Attempt::Drew(drawn(topology)))
+        .is_ok()
 }
 
 fn by_link(document: &Document) -> (Exercise, Option<Answer>) {

@@ -35,7 +35,10 @@ fn the_frozen_sample_means_what_it_always_meant() {
     assert!(fix.grade(start, start).is_err());
     assert_eq!(fix.grade(start, &fix.solution), Ok(()));
 
-    let marks = (steps.iter().zip(&answer.attempts)).map(|(step, it)| step.mark(it).is_ok());
+    let marks = steps
+        .iter()
+        .zip(&answer.attempts)
+        .map(|(step, it)| step.mark(it).is_ok());
     assert_eq!(marks.collect::<Vec<_>>(), [true, true, false, true]);
     assert_eq!(&*answer.name, "A learner");
 }

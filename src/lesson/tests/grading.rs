@@ -70,7 +70,11 @@ fn a_failure_comes_with_the_message_that_shows_it() {
 fn a_header_that_is_merely_present_is_told_from_one_that_is_equal() {
     let mut drawing = draw("x:headers; x -[]-> q");
     let id = *drawing.bindings.keys().next().unwrap();
-    (drawing.binding_mut(id).unwrap().arguments).insert("room", Value::Void);
+    drawing
+        .binding_mut(id)
+        .unwrap()
+        .arguments
+        .insert("room", Value::Void);
     let goal = json!({"exchange": "x", "queues": {"q": [{"room": "other"}]}});
     let message = grade(goal, drawing).unwrap_err().message;
     assert!(message.contains("also lets"), "{message}");
@@ -81,7 +85,11 @@ fn too_many_combinations_are_refused_rather_than_passed() {
     let mut drawing = draw("x:headers; x -[]-> q");
     let id = *drawing.bindings.keys().next().unwrap();
     for n in 0..40 {
-        (drawing.binding_mut(id).unwrap().arguments).insert(&format!("h{n}"), Value::Int(1));
+        drawing
+            .binding_mut(id)
+            .unwrap()
+            .arguments
+            .insert(&format!("h{n}"), Value::Int(1));
     }
     let goal = json!({"exchange": "x", "queues": {"q": []}});
     let message = grade(goal, drawing).unwrap_err().message;

@@ -24,7 +24,7 @@ fn questions_repeat_with_their_seed_and_vary_without_it() {
         let mut differ = 0;
         for number in 0..100 {
             let step = practice.question(number);
-            assert!(crate::sim::declare(&step.drawing).ghosts.is_empty());
+            assert!(crate::topology::declare(&step.drawing).ghosts.is_empty());
             differ += usize::from(step != Practice { kind, seed: 2 }.question(number));
             answers.insert(truth(&step));
         }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::broker::{Dialect, PolicySpec, Table};
 use crate::document::{Binding, Kind, Point};
-use crate::sim::declare;
+use crate::topology::declare;
 
 #[test]
 fn only_an_edit_that_can_change_an_outcome_ends_history() {

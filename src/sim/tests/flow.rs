@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::document::{Actuator, Device, Reaction};
-use crate::sim::{Happening, MarkKind};
+use crate::sim::{LogEvent, MarkKind};
 
 #[test]
 fn a_message_takes_one_leg_to_each_of_exchange_queue_and_consumer() {
@@ -101,8 +101,7 @@ fn each_loss_in_a_queue_is_counted_marked_and_logged() {
         sim.wait(2 * LEG + 1_600);
         assert_eq!(sim.lost("q"), [(loss, count)], "{arguments}");
         let marks = sim.marks().filter(|mark| mark.label == loss.label());
-        let logged =
-            |what: &Happening| matches!(what, Happening::Lost { loss: l, .. } if *l == loss);
+        let logged = |what: &LogEvent| matches!(what, LogEvent::Lost { loss: l, .. } if *l == loss);
         let logged = sim.log().filter(|entry| logged(&entry.what));
         assert_eq!(
             [marks.count(), logged.count()],
@@ -211,10 +210,10 @@ fn charts_show_each_second_of_the_last_minute() {
     sim.send_to("q", "c");
     sim.wait(3_000);
     let chart = |sim: &Sim| -> Vec<_> {
-        (sim.samples(sim.id("q"))
+        sim.samples(sim.id("q"))
             .iter()
-            .map(|s| (s.ready, s.enqueued)))
-        .collect()
+            .map(|s| (s.ready, s.enqueued))
+            .collect()
     };
     assert_eq!(
         chart(&sim),

@@ -1,8 +1,9 @@
 //! What must hold at every moment.
 
-use crate::broker::{Destination, Thing, predeclared};
+use crate::broker::{Destination, Entity, predeclared};
 use crate::document::{Id, Kind};
-use crate::sim::{Leg, Sim, declare};
+use crate::sim::{Leg, Sim};
+use crate::topology::declare;
 
 impl Sim {
     /// The broker has exactly what is drawn, less the ghosts.
@@ -25,14 +26,14 @@ impl Sim {
                 Some(kind) => assert_eq!((&spec.name, kind), (&drawn.name, drawn.kind)),
                 None => assert_eq!(*spec, drawn),
             }
-            live.push((Id(spec.tag), Thing::Exchange(id)));
+            live.push((Id(spec.tag), Entity::Exchange(id)));
         }
         for id in routes.queues() {
             let spec = routes.queue(id);
             let mut drawn = document.queue_spec(Id(spec.tag)).expect("it is drawn");
             drawn.name = clean(&drawn.name).into();
             assert_eq!(*spec, drawn);
-            live.push((Id(spec.tag), Thing::Queue(id)));
+            live.push((Id(spec.tag), Entity::Queue(id)));
         }
         for id in routes.bindings() {
             let spec = routes.binding(id);
@@ -50,9 +51,12 @@ impl Sim {
                 (&spec.routing_key, &spec.arguments),
                 (&drawn.key, &drawn.arguments)
             );
-            live.push((Id(spec.tag), Thing::Binding(id)));
+            live.push((Id(spec.tag), Entity::Binding(id)));
         }
-        assert_eq!(self.state.live.things, live.iter().copied().collect());
+        assert_eq!(
+            self.state.declarations.entities,
+            live.iter().copied().collect()
+        );
 
         let nodes = document.nodes.iter();
         let nodes =
@@ -80,7 +84,7 @@ impl Sim {
                 .consumers()
                 .filter(|(_, _, consumer)| consumer.queues.contains(&id));
             let readers = readers
-                .filter(|(id, ..)| !self.state.workers[id].crashed)
+                .filter(|(id, ..)| !self.state.consumers[id].crashed)
                 .count();
             if let Some(queue) = self.queue_id(id) {
                 let subscribed = self.state.broker.counts(queue).consumers as usize;
@@ -106,22 +110,22 @@ impl Sim {
                 view.ready + view.unacked
             );
         }
-        let mut forgotten = 0;
-        for (id, worker) in &state.workers {
+        let mut auto_acked = 0;
+        for (id, running) in &state.consumers {
             let its = |leg: &Leg| matches!(leg, Leg::Deliver { consumer, .. } if consumer == id);
             let incoming: Vec<_> = self.flights().filter(|flight| its(&flight.leg)).collect();
-            assert_eq!(worker.view.incoming, incoming.len() as u64);
-            assert_eq!(worker.view.waiting, worker.inbox.len() as u64);
-            let busy = worker.paused || worker.view.asking || worker.view.working.is_some();
-            assert!(busy || worker.inbox.is_empty(), "a consumer is idling");
-            let deliveries = incoming.into_iter().chain(&worker.inbox);
-            forgotten += deliveries.filter(|flight| flight.ticket.is_none()).count() as u64;
+            assert_eq!(running.view.incoming, incoming.len() as u64);
+            assert_eq!(running.view.waiting, running.inbox.len() as u64);
+            let busy = running.paused || running.view.asking || running.view.working.is_some();
+            assert!(busy || running.inbox.is_empty(), "a consumer is idling");
+            let deliveries = incoming.into_iter().chain(&running.inbox);
+            auto_acked += deliveries.filter(|flight| flight.ticket.is_none()).count() as u64;
         }
-        assert_eq!(state.forgotten, forgotten);
-        if self.flight_count() == 0 && state.agenda.len() == 0 {
+        assert_eq!(state.auto_acked, auto_acked);
+        if self.flight_count() == 0 && state.schedule.len() == 0 {
             assert_eq!(state.routed_copies, 0);
             let unacked = state.tallies.keys().filter_map(|id| self.queue(*id));
-            let in_hand = state.workers.values().map(|worker| worker.view.waiting);
+            let in_hand = state.consumers.values().map(|running| running.view.waiting);
             assert!(unacked.map(|view| view.unacked).sum::<u64>() <= in_hand.sum());
         }
     }

@@ -6,6 +6,7 @@ mod flow;
 mod invariants;
 mod properties;
 mod queues;
+mod recorded;
 mod time;
 
 use std::rc::Rc;

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::parts::{figure, line, note, per_second};
 use super::{State, choose};
 use crate::analysis::capacity::{Capacity, Totals, Unit, routing_cost};
-use crate::broker::ExchangeType;
+use crate::broker::{ExchangeType, Text};
 use crate::ui::widgets::{Field, disclosure, icon, icons, parse_number, section};
 
 const INTERFACES: [(&str, &str); 5] = [
@@ -49,7 +49,7 @@ pub fn network(state: &State, totals: &Totals) -> Html {
         true => format!("{}. One carries the solid part.", filled.working()),
         false => filled.working(),
     };
-    let pick = choose(state, |choices, gigabits: String| {
+    let pick = choose(state, |choices, gigabits: Text| {
         choices.interface_gb = parse_number(&gigabits).unwrap_or(choices.interface_gb);
         Ok(())
     });

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::widgets::{empty, section};
-use super::{Commit, Cx, Live};
+use super::{Commit, Cx, PageProps};
 use crate::analysis::capacity::{WhatIf, conversion};
 use crate::document::{Document, Id};
 
@@ -50,11 +50,11 @@ impl PartialEq for Version {
 }
 
 pub fn view(cx: &Cx) -> Html {
-    html! { <Panel ..cx.live() /> }
+    html! { <Panel ..cx.props() /> }
 }
 
 #[component]
-fn Panel(live: &Live) -> Html {
+fn Panel(props: &PageProps) -> Html {
     let state = use_state(|| Choices {
         interface_gb: 1.0,
         what_if: WhatIf::default(),
@@ -62,8 +62,8 @@ fn Panel(live: &Live) -> Html {
         rate: 100.0,
         size: 1000,
     });
-    let editor = live.handle.editor();
-    let (cx, capacity) = (&live.handle.cx(&editor), editor.capacity());
+    let cx = &props.handle.cx();
+    let (editor, capacity) = (&cx.editor, cx.editor.capacity());
     let derived = use_memo(Version(editor.document().clone()), |Version(document)| {
         let totals = capacity.totals(WhatIf::default());
         (

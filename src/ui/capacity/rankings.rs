@@ -44,15 +44,16 @@ pub fn exchanges(cx: &Cx, capacity: &Capacity) -> Option<Html> {
             <>
                 { for capacity.exchanges.iter().take(LISTED).map(bar) }
                 { rest(capacity.exchanges.len()) }
-                { Field::new("Weight edges by rate").toggle(cx.editor.lens.weighted, weigh) }
+                { Field::new("Weight edges by rate").toggle(cx.editor.canvas.weighted, weigh) }
             </>
         },
     ))
 }
 
 pub fn backlogs(cx: &Cx, capacity: &Capacity) -> Html {
-    let slow: Vec<&Backlog> = (capacity.backlogs.iter().filter(|b| b.consumers > 0)).collect();
-    let unread = capacity.backlogs.iter().filter(|b| b.consumers == 0);
+    let all = capacity.backlogs.iter();
+    let slow: Vec<&Backlog> = all.clone().filter(|b| b.consumers > 0).collect();
+    let unread = all.filter(|b| b.consumers == 0);
     let (queues, rate) = unread.fold((0, 0.0), |(queues, rate), b| {
         (queues + 1, rate + b.arriving_per_s)
     });

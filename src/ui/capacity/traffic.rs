@@ -4,15 +4,14 @@ use yew::prelude::*;
 
 use super::parts::{LISTED, note, rest};
 use super::{State, choose};
-use crate::analysis::capacity::{
-    add_traffic, checked_rate, checked_size, mean_size, set_message_size,
-};
-use crate::broker::Map;
+use crate::analysis::capacity::{checked_rate, checked_size, mean_size};
+use crate::broker::{Map, Text};
 use crate::document::{Document, Id, Node, count};
 use crate::editor::Action;
+use crate::editor::edit::{Edit, NodeEdit, ProducerEdit};
 use crate::order::Order;
 use crate::ui::Cx;
-use crate::ui::check::keep_focus_in_panel;
+use crate::ui::dom::keep_focus_in_panel;
 use crate::ui::widgets::{Field, disclosure, has_error, icons, section, styled_button};
 
 /// The longest list of exchanges to choose from. Any other is chosen by selecting it.
@@ -67,18 +66,15 @@ pub fn producers(cx: &Cx, state: &State, sources: &Sources) -> Html {
 fn producer(cx: &Cx, id: Id) -> Option<Html> {
     let node = cx.editor.document().node(id)?;
     let producer = node.producer()?;
-    let rate = cx.edit(move |document, rate| {
-        let rate = checked_rate(rate)?;
-        document
-            .node_mut(id)
-            .and_then(Node::producer_mut)
-            .into_iter()
-            .for_each(|p| p.rate = rate);
-        Ok(())
-    });
-    let size = cx.edit(move |document, size| {
-        checked_size(size).map(|size| set_message_size(document, id, size))
-    });
+    let commit = |edit: fn(Option<f64>) -> Result<ProducerEdit, String>| {
+        let handle = cx.handle.clone();
+        Callback::from(move |number| {
+            let edit = NodeEdit::Producer(edit(number)?);
+            handle.attempt(Action::Edit(Edit::Nodes(vec![id], edit)))
+        })
+    };
+    let rate = commit(|rate| checked_rate(rate).map(|_| ProducerEdit::Rate(rate)));
+    let size = commit(|size| checked_size(size).map(ProducerEdit::Size));
     let mut script = count(producer.messages.len() as u64, "message");
     if let [only] = producer.exchanges[..] {
         script += &format!(" to {}", cx.editor.document().node(only)?.label());
@@ -97,26 +93,19 @@ fn producer(cx: &Cx, id: Id) -> Option<Html> {
 pub fn add(cx: &Cx, state: &State, sources: &Sources) -> Html {
     let document = cx.editor.document();
     let is_exchange = |id: &Id| document.node(*id).and_then(Node::exchange).is_some();
-    let selected = cx
-        .editor
-        .selection
-        .nodes
-        .first()
-        .copied()
-        .filter(is_exchange);
-    let chosen = state
-        .exchange
-        .filter(is_exchange)
-        .or(selected)
-        .unwrap_or(sources.exchanges[0]);
-    let unlisted = [Some(chosen), selected.filter(|id| *id != chosen)]
+    let selected = cx.editor.selection.nodes.first();
+    let selected = selected.copied().filter(is_exchange);
+    let picked = state.exchange.filter(is_exchange).or(selected);
+    let chosen = picked.unwrap_or(sources.exchanges[0]);
+    let own = [chosen]
         .into_iter()
-        .flatten();
-    let options: Vec<(String, String)> = (unlisted.filter(|id| !sources.exchanges.contains(id)))
+        .chain(selected.filter(|id| *id != chosen));
+    let unlisted = own.filter(|id| !sources.exchanges.contains(id));
+    let options: Vec<(String, String)> = unlisted
         .chain(sources.exchanges.iter().copied())
         .filter_map(|id| Some((id.0.to_string(), document.node(id)?.label().into())))
         .collect();
-    let pick = choose(state, |choices, id: String| {
+    let pick = choose(state, |choices, id: Text| {
         choices.exchange = id.parse().ok().map(Id);
         Ok(())
     });
@@ -127,27 +116,17 @@ pub fn add(cx: &Cx, state: &State, sources: &Sources) -> Html {
         checked_size(size).map(|size| choices.size = size)
     });
     let choices = **state;
-    let submit = cx.run(move |handle, event| {
+    let submit = cx.run(move |handle, event: MouseEvent| {
         // A refused number stays in its field, and the last good one would be used in its place.
         if has_error(".new-traffic") {
             return;
         }
-        let added = add_traffic(
-            handle.editor().document(),
+        let outcome = handle.attempt(Action::Edit(Edit::AddTraffic(
             chosen,
             choices.rate,
             choices.size,
-        );
-        match added {
-            Ok(document) => {
-                keep_focus_in_panel(&event);
-                handle.send(Action::Edit(document));
-                if handle.editor().view.fitted {
-                    handle.send(Action::Fit);
-                }
-            }
-            Err(reason) => handle.complain(reason),
-        }
+        )));
+        handle.report(outcome.map(|()| keep_focus_in_panel(&event)));
     });
     html! {
         <>

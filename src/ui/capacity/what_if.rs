@@ -5,10 +5,11 @@ use yew::prelude::*;
 use super::parts::{comparison, note, per_second};
 use super::{State, choose};
 use crate::analysis::capacity::{Capacity, Conversion, Totals, Unit, WhatIf};
-use crate::document::{Document, code};
+use crate::document::code;
 use crate::editor::Action;
+use crate::editor::edit::Edit;
 use crate::ui::Cx;
-use crate::ui::check::keep_focus_in_panel;
+use crate::ui::dom::keep_focus_in_panel;
 use crate::ui::widgets::{Field, section, styled_button, value_of};
 
 /// A slider's stops.
@@ -79,10 +80,10 @@ fn slider(state: &State, label: &'static str, now: f64, factor: Factor) -> Html 
 
 pub fn direct(cx: &Cx, before: &Totals, conversion: &Conversion) -> Html {
     let name = code(cx.editor.document().name(conversion.exchange));
-    let converted = conversion.document.clone();
-    let convert = cx.run(move |handle, event| {
+
+    let convert = cx.run(|handle, event: MouseEvent| {
         keep_focus_in_panel(&event);
-        handle.send(Action::Edit(Document::clone(&converted)));
+        handle.send(Action::Edit(Edit::ConvertToDirect));
     });
     let unwanted = conversion.after.unrouted_per_s - cx.editor.capacity().unrouted_per_s;
     section(

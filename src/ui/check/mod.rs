@@ -3,10 +3,12 @@
 use yew::prelude::*;
 
 use super::Cx;
+use super::dom::keep_focus_in_panel;
 use super::widgets::{disclosure, empty, icon, icons, prose, styled_button};
 use crate::analysis::{Finding, Fix, Severity};
 use crate::document::{Id, count, grouped};
-use crate::editor::{Action, Notice};
+use crate::editor::Action;
+use crate::editor::edit::Edit;
 
 const ERROR: &str = "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15ZM7.3 7.3l5.4 5.4m0-5.4-5.4 5.4";
 const HINT: &str = "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15ZM10 9.5V14m0-7.5h.01";
@@ -104,19 +106,6 @@ fn actions(cx: &Cx, ids: &[Id], fix: &Option<Fix>) -> Html {
 fn apply(cx: &Cx, fix: Fix) -> Callback<MouseEvent> {
     cx.run(move |handle, event: MouseEvent| {
         keep_focus_in_panel(&event);
-        let mended = fix.apply(handle.editor().document());
-        match handle.attempt(Action::Edit(mended)) {
-            Ok(()) => handle.send(Action::Notify(Notice::info("Fixed. Undo takes it back."))),
-            Err(reason) => handle.complain(reason),
-        }
+        handle.send(Action::Edit(Edit::Fix(fix.clone())));
     })
-}
-
-/// For a button that is about to vanish, which would leave the keyboard at the top of the page.
-pub fn keep_focus_in_panel(event: &MouseEvent) {
-    use wasm_bindgen::JsCast;
-    let button: web_sys::Element = event.target_unchecked_into();
-    if let Ok(Some(panel)) = button.closest("[role=tabpanel]") {
-        _ = panel.unchecked_into::<web_sys::HtmlElement>().focus();
-    }
 }

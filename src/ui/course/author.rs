@@ -3,29 +3,29 @@
 use yew::prelude::*;
 
 use super::{act, bullets, remark};
-use crate::editor::course::{Authoring, CourseAction};
+use crate::broker::Text;
+use crate::course::{Authoring, CourseAction};
 use crate::editor::{Action, Dialog};
 use crate::lesson::Recipe;
 use crate::ui::widgets::{self, Field, prose, styled_button};
-use crate::ui::{Commit, Cx, Handle, dialogs};
+use crate::ui::{Commit, Cx, Handle, share};
 
 pub fn start(handle: &Handle) {
-    let editor = handle.editor();
-    let (drawing, course) = (editor.document().clone(), &editor.course);
-    let (begun, in_lesson) = (course.authoring.is_some(), course.session.is_some());
-    drop(editor);
+    let drawing = handle.editor().document().clone();
+    let begun = handle.course().authoring.is_some();
+    let in_lesson = handle.course().session.is_some();
     if !begun {
         // A lesson's drawing first becomes the teacher's own, to come back to.
         if in_lesson {
             handle.open((*drawing).clone());
         }
         handle.flush();
-        let earlier = handle.editor().course.last_recipe.clone();
+        let earlier = handle.course().last_recipe.clone();
         let recipe = earlier.unwrap_or_else(|| Recipe {
             title: drawing.settings.title.to_string(),
             ..Recipe::default()
         });
-        if let Err(reason) = handle.attempt(Action::Course(CourseAction::Author(recipe))) {
+        if let Err(reason) = handle.in_course(CourseAction::Author(recipe)) {
             return handle.complain(reason);
         }
     }
@@ -36,8 +36,7 @@ fn revising<T: 'static>(cx: &Cx, change: fn(&mut Recipe, T)) -> Commit<T> {
     let handle = cx.handle.clone();
     Callback::from(move |value| {
         let recipe = handle
-            .editor()
-            .course
+            .course()
             .authoring
             .as_ref()
             .map(|it| it.recipe.clone());
@@ -45,14 +44,14 @@ fn revising<T: 'static>(cx: &Cx, change: fn(&mut Recipe, T)) -> Commit<T> {
             return Ok(());
         };
         change(&mut recipe, value);
-        handle.attempt(Action::Course(CourseAction::Author(recipe)))
+        handle.in_course(CourseAction::Author(recipe))
     })
 }
 
 pub fn dialog(cx: &Cx) -> Html {
     let Some(Authoring {
         recipe, expected, ..
-    }) = &cx.editor.course.authoring
+    }) = &cx.course.authoring
     else {
         return Html::default();
     };
@@ -60,11 +59,11 @@ pub fn dialog(cx: &Cx) -> Html {
         <>
             <div class="course-recipe">
                 <div class="stack">
-                    { Field::new("Title").text(&recipe.title, revising(cx, |it, title| it.title = title)) }
+                    { Field::new("Title").text(&recipe.title, revising(cx, |it, title: Text| it.title = title.to_string())) }
                     { Field::new("Task").placeholder("What should the learner get working?")
-                        .area(&recipe.task, revising(cx, |it, task| it.task = task)) }
+                        .area(&recipe.task, revising(cx, |it, task: Text| it.task = task.to_string())) }
                     { Field::new("Hints").placeholder("One a line. They are shown one at a time.")
-                        .area(&recipe.hints, revising(cx, |it, hints| it.hints = hints)) }
+                        .area(&recipe.hints, revising(cx, |it, hints: Text| it.hints = hints.to_string())) }
                 </div>
                 <div class="stack">
                     <h3>{ "Expected deliveries, from your working drawing" }</h3>
@@ -83,7 +82,7 @@ pub fn dialog(cx: &Cx) -> Html {
 
 pub fn card(cx: &Cx, authoring: &Authoring) -> Html {
     let ready = authoring.obstacle.is_none();
-    let share = cx.run(|handle, _| dialogs::share(handle));
+    let share = cx.run(|handle, _| share::share(handle));
     html! {
         <section class="course" aria-label="Making an exercise">
             <div class="course-head">

@@ -3,30 +3,31 @@
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{PROGRESS, act, all_progress, bullets, feedback, hand_in, paragraphs};
-use crate::document::{Draft, count};
-use crate::editor::course::{CourseAction, Feedback, Session, Source};
+use super::{PROGRESS, act, all_progress, bullets, feedback, hand_in, on, paragraphs};
+use crate::course::CourseAction::{self, Step};
+use crate::course::{Feedback, Material, Session, StepAction};
+use crate::document::{Draft, Id, count};
 use crate::editor::{Action, Panel};
 use crate::lesson::{Activity, Goal, Practice, Question, Task, catalogue, pairs};
-use crate::ui::widgets::{disclosure, icon, icons, key_text, prose};
-use crate::ui::{Cx, Live, panel, storage};
+use crate::ui::widgets::{disclosure, icon, icons, key_text, prose, styled_button};
+use crate::ui::{Cx, PageProps, inspect, storage};
 
 /// More than fit in the card are marked on the canvas.
 const MOST_CHOICES: usize = 50;
 
 #[component]
-pub fn Card(live: &Live) -> Html {
-    let editor = live.handle.editor();
-    let cx = &live.handle.cx(&editor);
-    let stores = !live.handle.embedded;
-    use_effect_with(editor.course.progress.clone(), move |progress| {
+pub fn Card(props: &PageProps) -> Html {
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
+    let stores = !props.handle.embedded;
+    use_effect_with(cx.course.progress.clone(), move |progress| {
         _ = stores && storage::write(PROGRESS, &all_progress(progress).to_text());
     });
-    let session = editor.course.session.as_ref();
-    let settled = editor.has_played_out();
+    let session = cx.course.session.as_ref();
+    let played_out = session.is_some_and(|it| it.has_played_out(editor));
     let scroller = use_node_ref();
     let news = session.map(|it| {
-        let said = settled || !matches!(it.feedback, Feedback::None | Feedback::Playing(_));
+        let said = played_out || !matches!(it.feedback, Feedback::None | Feedback::Playing(_));
         let step = (it.at, it.step().title.clone());
         (step, it.checks, said)
     });
@@ -46,10 +47,14 @@ pub fn Card(live: &Live) -> Html {
         move |_| reveal(&scroller, ".course-hint:last-of-type")
     });
     // The compact player has no panel, so the card takes in the selection's settings.
-    let has_settings = live.handle.embedded
-        && editor.course.builds() == Some(true)
-        && !editor.selection.is_empty();
-    let selected = (editor.selection.nodes.first().copied()).or(editor.selection.binding);
+    let has_settings =
+        props.handle.embedded && cx.course.builds() == Some(true) && !editor.selection.is_empty();
+    let selected = editor
+        .selection
+        .nodes
+        .first()
+        .copied()
+        .or(editor.selection.binding);
     use_effect_with((has_settings, selected), {
         let scroller = scroller.clone();
         move |_| reveal(&scroller, ".course-settings")
@@ -58,7 +63,7 @@ pub fn Card(live: &Live) -> Html {
         return Html::default();
     };
     let step = session.step();
-    let inspecting = editor.panel == Panel::Inspect && !editor.selection.is_empty();
+    let inspecting = editor.screen.panel == Panel::Inspect && !editor.selection.is_empty();
     html! {
         <section class={classes!("course", inspecting.then_some("low"))} aria-label="Lesson card">
             { header(cx, session) }
@@ -73,14 +78,14 @@ pub fn Card(live: &Live) -> Html {
                     Activity::Build(task) => checks(session, task),
                     Activity::Watch(_) => Html::default(),
                 } }
-                <div class="course-feedback" role="status">{ feedback::view(cx, session, settled) }</div>
+                <div class="course-feedback" role="status">{ feedback::view(cx, session, played_out) }</div>
                 { hand_in::form(cx, session) }
-                if has_settings { <div class="course-settings">{ panel::selection(cx) }</div> }
+                if has_settings { <div class="course-settings">{ inspect::view(cx) }</div> }
             </div>
             { session.open_question().map(|question| choices(cx, session, question)) }
             <div class="course-buttons">
-                <div class="course-main">{ main_button(cx, session, settled) }</div>
-                { other_buttons(cx, session, settled) }
+                <div class="course-main">{ main_button(cx, session, played_out) }</div>
+                { other_buttons(cx, session, played_out) }
             </div>
         </section>
     }
@@ -106,35 +111,32 @@ fn header(cx: &Cx, session: &Session) -> Html {
         let label = format!("Step {}{}", at + 1, if *done { ", done" } else { "" });
         html! {
             <button type="button" class={classes!("course-dot", done.then_some("done"))} aria-label={label}
-                aria-current={(at == session.at).then_some("step")} onclick={cx.on(Action::Course(CourseAction::GoTo(at)))}>
+                aria-current={(at == session.at).then_some("step")} onclick={on(cx, Step(StepAction::GoTo(at)))}>
                 if *done { { icon(icons::CHECK) } } else { { at + 1 } }
             </button>
         }
     };
     let place: Html = match &session.source {
-        Source::Practice {
+        Material::Practice {
             practice, streak, ..
         } => {
-            let best = cx
-                .editor
-                .course
-                .progress
-                .best_streak(&Practice::route_name(practice.kind));
+            let name = Practice::route_name(practice.kind);
+            let best = cx.course.progress.best_streak(&name);
             format!("{streak} right in a row, best {best}").into()
         }
-        Source::Exercise(exercise) if session.done.len() == 1 => {
+        Material::Exercise(exercise) if session.done.len() == 1 => {
             format!("Exercise {}", exercise.code).into()
         }
         _ => session.done.iter().enumerate().map(dot).collect(),
     };
-    let exit = match cx.editor.course.authoring {
+    let exit = match cx.course.authoring {
         Some(_) => act(
             cx,
             "button quiet small",
             "Back to editing",
             CourseAction::StopTrying,
         ),
-        None if cx.handle.embedded || cx.editor.course.keeps_drawing() => Html::default(),
+        None if cx.handle.embedded || cx.course.keeps_drawing() => Html::default(),
         None => {
             html! { <a class="button quiet small" href="#" title="Back to your own drawing">{ "Leave" }</a> }
         }
@@ -165,6 +167,11 @@ fn asked_about(question: &Question) -> Html {
     first.map(|draft| message(draft, times)).unwrap_or_default()
 }
 
+fn marked<'a>(cx: &'a Cx) -> &'a [Id] {
+    let guess = cx.editor.canvas.guess.as_ref();
+    guess.map_or(&[], |guess| &guess.marked)
+}
+
 /// They stand outside the text that scrolls, so that the button never shows without them.
 fn choices(cx: &Cx, session: &Session, question: &Question) -> Html {
     let choices = question.choices(&session.step().drawing);
@@ -173,8 +180,8 @@ fn choices(cx: &Cx, session: &Session, question: &Question) -> Html {
             <legend>{ question.ask.prompt() }{ ", if any" }</legend>
             for (id, node) in choices.into_iter().take(MOST_CHOICES) {
                 <label>
-                    <input type="checkbox" checked={session.marked.contains(&node.name)}
-                        onchange={cx.run(move |handle, _| handle.send(Action::Course(CourseAction::Mark(id))))} />
+                    <input type="checkbox" checked={marked(cx).contains(&id)}
+                        onchange={cx.run(move |handle, _| handle.send(Action::Activate(id)))} />
                     { &*node.name }
                 </label>
             }
@@ -184,7 +191,7 @@ fn choices(cx: &Cx, session: &Session, question: &Question) -> Html {
 
 /// A lesson's own words say what is wanted. A teacher's may leave out names that the goals need.
 fn checks(session: &Session, task: &Task) -> Html {
-    let Source::Exercise(_) = session.source else {
+    let Material::Exercise(_) = session.source else {
         return Html::default();
     };
     let lines: Vec<String> = task.goals.iter().map(Goal::describe).collect();
@@ -192,24 +199,23 @@ fn checks(session: &Session, task: &Task) -> Html {
 }
 
 /// One button throughout, so that the keyboard's focus stays on it from step to step.
-fn main_button(cx: &Cx, session: &Session, settled: bool) -> Html {
+fn main_button(cx: &Cx, session: &Session, played_out: bool) -> Html {
     let button = |label: &str, action| act(cx, "button primary", label, action);
+    let submit = |label| button(label, Step(StepAction::Submit));
     match (&session.step().activity, &session.feedback) {
-        (Activity::Watch(_), Feedback::None) => button("Watch", CourseAction::Submit),
-        (_, Feedback::Playing(_)) if !settled => html! {
+        (Activity::Watch(_), Feedback::None) => submit("Watch"),
+        (_, Feedback::Playing(_)) if !played_out => html! {
             <button type="button" class="button" aria-disabled="true">{ "Watching…" }</button>
         },
-        (Activity::Predict(_), Feedback::None) if session.marked.is_empty() => {
-            button("Check: none of them", CourseAction::Submit)
+        (Activity::Predict(_), Feedback::None) if marked(cx).is_empty() => {
+            submit("Check: none of them")
         }
-        (Activity::Predict(_), Feedback::None) => button("Check my guess", CourseAction::Submit),
-        (_, Feedback::None | Feedback::Failed(_)) => {
-            button("Check my answer", CourseAction::Submit)
-        }
+        (Activity::Predict(_), Feedback::None) => submit("Check my guess"),
+        (_, Feedback::None | Feedback::Failed(_)) => submit("Check my answer"),
         _ => match &session.source {
-            Source::Practice { .. } => button("Next question", CourseAction::Next),
+            Material::Practice { .. } => button("Next question", CourseAction::Next),
             _ if session.at + 1 < session.done.len() => button("Next", CourseAction::Next),
-            Source::Lesson(name) => {
+            Material::Lesson(name) => {
                 let next = catalogue()
                     .into_iter()
                     .skip_while(|it| it.name != *name)
@@ -222,20 +228,20 @@ fn main_button(cx: &Cx, session: &Session, settled: bool) -> Html {
                         .location()
                         .set_hash(&format!("lesson/{name}"))
                 };
-                crate::ui::widgets::styled_button("button primary", None, label, Callback::from(go))
+                styled_button("button primary", None, label, Callback::from(go))
             }
-            Source::Exercise(_) => act(cx, "button", "Watch again", CourseAction::PlayAgain),
+            Material::Exercise(_) => act(cx, "button", "Watch again", Step(StepAction::PlayAgain)),
         },
     }
 }
 
-fn other_buttons(cx: &Cx, session: &Session, settled: bool) -> Html {
-    let button = |label: &str, action| act(cx, "button quiet small", label, action);
+fn other_buttons(cx: &Cx, session: &Session, played_out: bool) -> Html {
+    let button = |label: &str, action| act(cx, "button quiet small", label, Step(action));
     let is_last =
-        matches!(session.source, Source::Exercise(_)) && session.at + 1 == session.done.len();
+        matches!(session.source, Material::Exercise(_)) && session.at + 1 == session.done.len();
     let replays = match &session.feedback {
         Feedback::None | Feedback::Failed(_) => false,
-        Feedback::Playing(_) if !settled => false,
+        Feedback::Playing(_) if !played_out => false,
         _ => !is_last,
     };
     let task = match &session.step().activity {
@@ -249,9 +255,9 @@ fn other_buttons(cx: &Cx, session: &Session, settled: bool) -> Html {
     let changed = task.is_some() && cx.editor.document() != &session.step().drawing;
     html! {
         <>
-            { help.map(|label| button(label, CourseAction::Hint)) }
-            { replays.then(|| button("Watch again", CourseAction::PlayAgain)) }
-            { changed.then(|| button("Start over", CourseAction::StartOver)) }
+            { help.map(|label| button(label, StepAction::Hint)) }
+            { replays.then(|| button("Watch again", StepAction::PlayAgain)) }
+            { changed.then(|| button("Start over", StepAction::StartOver)) }
         </>
     }
 }

@@ -3,22 +3,22 @@
 use yew::prelude::*;
 
 use super::{act, paragraphs, remark};
+use crate::course::{CourseAction::Step, Feedback, Session, StepAction};
 use crate::document::{code, list};
-use crate::editor::course::{CourseAction, Feedback, Session};
 use crate::lesson::{Activity, Ask, Failure, Outcome};
 use crate::ui::Cx;
 use crate::ui::widgets::prose;
 
 const MOST_REASONS: usize = 20;
 
-pub fn view(cx: &Cx, session: &Session, settled: bool) -> Html {
+pub fn view(cx: &Cx, session: &Session, played_out: bool) -> Html {
     let step = session.step();
     let result = match (&step.activity, &session.feedback) {
         (Activity::Predict(question), Feedback::Revealed(outcomes)) => {
             revealed(question.ask, outcomes)
         }
         (_, Feedback::Passed) => remark(true, html! { <strong>{ "That works." }</strong> }),
-        _ if settled => Html::default(),
+        _ if played_out => Html::default(),
         _ => return unfinished(cx, session),
     };
     html! { <div class="course-text">{ result }<div class="course-text course-after">{ paragraphs(&step.after) }</div></div> }
@@ -43,7 +43,14 @@ fn unfinished(cx: &Cx, session: &Session) -> Html {
 }
 
 fn replay(cx: &Cx, failure: &Failure) -> Option<Html> {
-    let button = || act(cx, "course-replay", "Watch again", CourseAction::PlayAgain);
+    let button = || {
+        act(
+            cx,
+            "course-replay",
+            "Watch again",
+            Step(StepAction::PlayAgain),
+        )
+    };
     (!failure.script.is_empty()).then(button)
 }
 

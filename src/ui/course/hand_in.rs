@@ -3,13 +3,13 @@
 use yew::prelude::*;
 
 use super::remark;
-use crate::editor::Action;
-use crate::editor::course::{CourseAction, Feedback, Session, Source};
+
+use crate::course::{CourseAction, Feedback, Material, Session, StepAction};
 use crate::ui::widgets::{Field, disclosure, icons, prose, styled_button};
-use crate::ui::{Cx, dialogs};
+use crate::ui::{Cx, share};
 
 pub fn review(session: &Session) -> Html {
-    let (Source::Exercise(exercise), Some(review)) = (&session.source, &session.review) else {
+    let (Material::Exercise(exercise), Some(review)) = (&session.source, &session.review) else {
         return Html::default();
     };
     let failed = review
@@ -40,17 +40,16 @@ pub fn review(session: &Session) -> Html {
 }
 
 pub fn form(cx: &Cx, session: &Session) -> Html {
-    if !matches!(session.source, Source::Exercise(_)) || cx.editor.course.authoring.is_some() {
+    if !matches!(session.source, Material::Exercise(_)) || cx.course.authoring.is_some() {
         return Html::default();
     }
     let handle = cx.handle.clone();
-    let sign = Callback::from(move |name: String| {
-        handle.attempt(Action::Course(CourseAction::Sign(name.into())))
-    });
+    let sign =
+        Callback::from(move |name| handle.in_course(CourseAction::Step(StepAction::Sign(name))));
     let fields = html! {
         <div class="course-hand-in">
             { Field::new("Your name").text(&session.answer.name, sign) }
-            { styled_button("button", Some(icons::COPY), "Get my answer link", cx.run(|handle, _| dialogs::share(handle))) }
+            { styled_button("button", Some(icons::COPY), "Get my answer link", cx.run(|handle, _| share::share(handle))) }
         </div>
     };
     let finished = session.feedback == Feedback::Passed && session.done.iter().all(|done| *done);

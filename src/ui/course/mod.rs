@@ -14,28 +14,28 @@ use super::{Cx, Handle, files, storage};
 use crate::broker::ExchangeType;
 use crate::document::code;
 use crate::document::wiring::shortened;
-use crate::editor::Action;
-use crate::editor::course::CourseAction;
+
+use crate::course::CourseAction;
 use crate::lesson::{Lesson, Listing, Practice, Progress, catalogue};
 
 const PROGRESS: &str = "amqp-playground.progress";
 
 /// Serves `#lesson/NAME`.
 pub async fn open(handle: &Handle, name: &str) -> Result<(), String> {
-    let turn = handle.keeper.borrow().turn;
+    let turn = handle.autosave.borrow().turn;
     let seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
     let action = match Practice::named(name, seed) {
         Some(practice) => CourseAction::Practise(practice),
         None => CourseAction::Begin(name.into(), fetch(name).await?.into()),
     };
-    if handle.keeper.borrow().turn != turn {
+    if handle.autosave.borrow().turn != turn {
         return Ok(());
     }
     handle.flush();
     if !handle.embedded {
-        handle.attempt(Action::Course(CourseAction::Remember(kept_progress())))?;
+        handle.in_course(CourseAction::Remember(kept_progress()))?;
     }
-    handle.attempt(Action::Course(action))
+    handle.in_course(action)
 }
 
 async fn fetch(name: &str) -> Result<Lesson, String> {
@@ -46,8 +46,7 @@ async fn fetch(name: &str) -> Result<Lesson, String> {
         ));
     }
     let text = files::fetch(&format!("lessons/{name}.json")).await;
-    let text =
-        text.map_err(|_| "The lesson could not be loaded. Check the connection, and reload.")?;
+    let text = text.ok_or("The lesson could not be loaded. Check the connection, and reload.")?;
     Lesson::from_text(&text).map_err(|error| error.0)
 }
 
@@ -63,7 +62,7 @@ fn all_progress(own: &Progress) -> Progress {
 }
 
 pub fn menu(cx: &Cx) -> Html {
-    let progress = all_progress(&cx.editor.course.progress);
+    let progress = all_progress(&cx.course.progress);
     let lesson = |(place, listing): (usize, &Listing)| {
         let note = match progress.steps_done(&listing.name, listing.steps) {
             0 => Html::default(),
@@ -108,15 +107,19 @@ fn menu_link(name: &str, label: &str, note: Html) -> Html {
 }
 
 pub fn card(cx: &Cx) -> Html {
-    match (&cx.editor.course.session, &cx.editor.course.authoring) {
-        (Some(_), _) => html! { <card::Card ..cx.live() /> },
+    match (&cx.course.session, &cx.course.authoring) {
+        (Some(_), _) => html! { <card::Card ..cx.props() /> },
         (None, Some(authoring)) => author::card(cx, authoring),
         (None, None) => Html::default(),
     }
 }
 
 fn act(cx: &Cx, class: &'static str, label: &str, action: CourseAction) -> Html {
-    styled_button(class, None, label, cx.on(Action::Course(action)))
+    styled_button(class, None, label, on(cx, action))
+}
+
+fn on(cx: &Cx, action: CourseAction) -> Callback<MouseEvent> {
+    cx.run(move |handle, _| handle.report(handle.in_course(action.clone())))
 }
 
 fn paragraphs(text: &str) -> Html {

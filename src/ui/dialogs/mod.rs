@@ -2,21 +2,18 @@
 
 mod help;
 mod recent;
-mod share;
 
 use yew::prelude::*;
 
-pub use share::share;
-
-use super::{Cx, course, interop};
+use super::{Cx, course, interop, share};
 use crate::editor::Dialog;
 
 pub fn view(cx: &Cx) -> Html {
-    let Some(dialog) = cx.editor.dialog else {
+    let Some(dialog) = cx.editor.screen.dialog else {
         return Html::default();
     };
     let body = match dialog {
-        Dialog::Share => html! { <share::Share ..cx.live() /> },
+        Dialog::Share => html! { <share::Share ..cx.props() /> },
         Dialog::Help => help::view(cx),
         Dialog::Recent => recent::view(cx),
         Dialog::Export => interop::export(cx),

@@ -5,51 +5,34 @@ use web_sys::{Element, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::{fields, help};
-use crate::broker::ExchangeType;
+
 use crate::document::wiring::binding_text;
-use crate::document::{Binding, Document, Id, Kind, Node, grouped};
-use crate::editor::{Action, Port};
+use crate::document::{Binding, Id, Node, grouped};
+use crate::editor::edit::Edit;
+use crate::editor::{Action, Port, feeds};
 use crate::ui::widgets::{icon, icon_button, icons, section};
 use crate::ui::{Cx, Handle};
 
 const MOST_ROWS: usize = 40;
 const MOST_OPTIONS: usize = 300;
 
-/// Whether messages flow straight from the one kind of node to the other.
-pub fn feeds(source: &Node, target: &Node) -> bool {
-    match (&source.kind, &target.kind) {
-        (Kind::Exchange(_), _) if source.is_default_exchange() => false,
-        (Kind::Exchange(_), Kind::Exchange(_)) => !target.is_default_exchange(),
-        (Kind::Producer(_) | Kind::Exchange(_), Kind::Exchange(_) | Kind::Queue(_)) => true,
-        (Kind::Queue(_), Kind::Consumer(_)) => true,
-        _ => false,
-    }
-}
-
 enum Row<'a> {
     Binding(Id, &'a Binding),
     /// A producer and its exchange, or a consumer and its queue.
-    Link {
-        owner: Id,
-        other: Id,
-    },
+    Link(Id, Id),
 }
 
 pub fn view(cx: &Cx, id: Id, node: &Node) -> Html {
     let document = cx.editor.document();
-    let own = node.links().iter().map(|other| Row::Link {
-        owner: id,
-        other: *other,
+    let own = node.links().iter().map(|other| Row::Link(id, *other));
+    let bindings = document.bindings.iter().filter_map(|(own, binding)| {
+        (binding.source == id || binding.destination == id).then_some(Row::Binding(*own, binding))
     });
-    let bindings = (document.bindings.iter())
-        .filter(|(_, binding)| binding.source == id || binding.destination == id)
-        .map(|(id, binding)| Row::Binding(*id, binding));
-    let others = (document.nodes.iter())
-        .filter(|(_, owner)| owner.links().contains(&id))
-        .map(|(owner, _)| Row::Link {
-            owner: *owner,
-            other: id,
-        });
+    let owners = document
+        .nodes
+        .iter()
+        .filter(|it| it.1.links().contains(&id));
+    let others = owners.map(|(owner, _)| Row::Link(*owner, id));
     let mut all = own.chain(bindings).chain(others);
     let rows: Vec<Html> = all
         .by_ref()
@@ -68,30 +51,20 @@ pub fn view(cx: &Cx, id: Id, node: &Node) -> Html {
 
 fn item(cx: &Cx, id: Id, row: &Row) -> Html {
     let document = cx.editor.document();
-    let (outward, far, key, action, remove) = match *row {
+    let (from, to, key, edit) = match *row {
         Row::Binding(own, binding) => {
-            let outward = binding.source == id;
-            let far = if outward {
-                binding.destination
-            } else {
-                binding.source
-            };
-            let key = binding_text(reads(document, binding), binding);
-            let remove = cx.on_edit(move |document| _ = document.bindings.remove(&own));
-            (outward, far, key, Action::SelectBinding(own), remove)
+            let key = binding_text(document.source_type(binding), binding);
+            (binding.source, binding.destination, key, Edit::Unbind(own))
         }
-        Row::Link { owner, other } => {
-            let far = if owner == id { other } else { owner };
-            let publishes = document.node(owner).and_then(Node::producer).is_some();
-            let remove = cx.on_edit(move |document| unlink(document, owner, other));
-            (
-                publishes == (owner == id),
-                far,
-                String::new(),
-                Action::Reveal(vec![far]),
-                remove,
-            )
-        }
+        Row::Link(owner, other) => match document.nodes[&owner].producer() {
+            Some(_) => (owner, other, String::new(), Edit::Unlink(owner, other)),
+            None => (other, owner, String::new(), Edit::Unlink(owner, other)),
+        },
+    };
+    let (outward, far) = (from == id, if from == id { to } else { from });
+    let action = match *row {
+        Row::Binding(own, _) => Action::SelectBinding(own),
+        Row::Link(..) => Action::Reveal(vec![far]),
     };
     let far = &document.nodes[&far];
     html! {
@@ -102,27 +75,8 @@ fn item(cx: &Cx, id: Id, row: &Row) -> Html {
                 <span>{ far.label() }{ " " }</span>
                 if !key.is_empty() { <code>{ key }</code> }
             </button>
-            { icon_button(icons::CLOSE, &format!("Disconnect {}", far.label()), remove) }
+            { icon_button(icons::CLOSE, &format!("Disconnect {}", far.label()), cx.on_edit(edit)) }
         </li>
-    }
-}
-
-/// The type whose rules decide what is read of a binding.
-pub fn reads(document: &Document, binding: &Binding) -> Option<ExchangeType> {
-    document.node(binding.source)?.exchange()?.routes_as()
-}
-
-/// A producer's messages for that exchange go too, or they would keep the two connected.
-fn unlink(document: &mut Document, owner: Id, other: Id) {
-    let name = document.name(other).to_string();
-    let Some(node) = document.node_mut(owner) else {
-        return;
-    };
-    if let Some(links) = node.links_mut() {
-        links.retain(|link| *link != other);
-    }
-    if let Some(producer) = node.producer_mut() {
-        producer.messages.retain(|draft| *draft.exchange != name);
     }
 }
 
@@ -136,12 +90,8 @@ fn connector(cx: &Cx, id: Id, node: &Node) -> Html {
             feeds(node, target)
         };
         let linked = || node.links().contains(other) || target.links().contains(&id);
-        let hidden = || {
-            cx.editor
-                .scene
-                .node(**other)
-                .is_some_and(|shown| shown.id != **other)
-        };
+        let shown = cx.editor.canvas.scene.node(**other);
+        let hidden = || shown.is_some_and(|shown| shown.id != **other);
         fits && **other != id && !linked() && !hidden()
     };
     let option = |(other, target): (&Id, &std::rc::Rc<Node>)| {
@@ -183,10 +133,6 @@ fn connect(handle: &Handle, event: &SubmitEvent, from: Id) -> Option<()> {
     let select: HtmlSelectElement = select.unchecked_into();
     let to = Id(select.value().parse().ok()?);
     select.set_value("");
-    handle.send(Action::Connect {
-        from,
-        to,
-        port: Port::Out,
-    });
+    handle.send(Action::Connect(from, to, Port::Out));
     Some(())
 }

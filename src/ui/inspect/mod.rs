@@ -8,7 +8,7 @@ mod connections;
 mod consumer;
 mod drawing;
 mod exchange;
-mod form;
+
 mod node;
 mod policies;
 mod producer;
@@ -19,17 +19,26 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::widgets::{icon, icon_button, icons};
-use super::{Cx, Live};
+use super::widgets::{icon, icon_button, icons, prose, section, styled_button};
+use super::{Cx, PageProps};
 use crate::broker::Text;
-use crate::editor::Action;
+use crate::editor::{Action, describe_wire};
 
 pub fn view(cx: &Cx) -> Html {
     let selection = &cx.editor.selection;
+    if let Some(ends) = selection.wire {
+        let body = html! {
+            <>
+                <p>{ prose(&describe_wire(cx.editor.document(), ends)) }</p>
+                <div>{ styled_button("button danger", Some(icons::TRASH), "Disconnect", cx.on(Action::Delete)) }</div>
+            </>
+        };
+        return section("Connection", body);
+    }
     // A new key starts afresh, so that half-typed text never moves to another node.
     let subject = selection.binding.or(selection.nodes.first().copied());
     let key = format!("{} {}", subject.map_or(0, |id| id.0), selection.nodes.len());
-    html! { <Inspect {key} ..cx.live() /> }
+    html! { <Inspect {key} ..cx.props() /> }
 }
 
 /// What the panel keeps for as long as the selection stays.
@@ -40,17 +49,17 @@ struct Memory {
     /// How many times the user asked for more rows of that list.
     pages: usize,
     /// A binding key that is being typed, after the key that it is typed over.
-    typing: Option<(Text, String)>,
-    contest: Option<policies::Contest>,
+    typing: Option<(Text, Text)>,
+    reach: Option<policies::Cached>,
 }
 
 #[derive(Clone)]
-struct Local {
+struct PanelState {
     memory: Rc<RefCell<Memory>>,
     update: UseForceUpdateHandle,
 }
 
-impl Local {
+impl PanelState {
     const PAGE: usize = 50;
 
     fn change(&self, change: impl FnOnce(&mut Memory)) {
@@ -64,10 +73,10 @@ impl Local {
 
     /// A click that does `first`, and then shows this row's form.
     fn choose(&self, row: Option<usize>, first: Callback<MouseEvent>) -> Callback<MouseEvent> {
-        let local = self.clone();
+        let state = self.clone();
         Callback::from(move |event| {
             first.emit(event);
-            local.change(|memory| memory.chosen = row);
+            state.change(|memory| memory.chosen = row);
         })
     }
 
@@ -85,8 +94,8 @@ impl Local {
                 </li>
             }
         };
-        let local = self.clone();
-        let more = move |_| local.change(|memory| memory.pages += 1);
+        let state = self.clone();
+        let more = move |_| state.change(|memory| memory.pages += 1);
         html! {
             if length > 0 {
                 <ul class="entries">
@@ -101,8 +110,8 @@ impl Local {
 }
 
 #[component]
-fn Inspect(live: &Live) -> Html {
-    let local = Local {
+fn Inspect(props: &PageProps) -> Html {
+    let state = PanelState {
         memory: use_mut_ref(Memory::default),
         update: use_force_update(),
     };
@@ -113,12 +122,12 @@ fn Inspect(live: &Live) -> Html {
             scroller.set_scroll_top(0);
         }
     });
-    let editor = live.handle.editor();
-    let cx = &live.handle.cx(&editor);
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
     let body = match (editor.selection.binding, &editor.selection.nodes[..]) {
-        (Some(id), _) => binding::view(cx, id, &local),
-        (None, []) => Some(drawing::view(cx, &local)),
-        (None, [id]) => node::view(cx, *id, &local),
+        (Some(id), _) => binding::view(cx, id, &state),
+        (None, []) => Some(drawing::view(cx, &state)),
+        (None, [id]) => node::view(cx, *id, &state),
         (None, ids) => Some(node::several(cx, ids)),
     };
     html! { <div ref={root} class="inspect">{ body }</div> }
@@ -151,5 +160,5 @@ fn fields(fields: &[Html]) -> Html {
 }
 
 fn help(text: &str) -> Html {
-    html! { <p class="field-help">{ super::widgets::prose(text) }</p> }
+    html! { <p class="field-help">{ prose(text) }</p> }
 }

@@ -2,32 +2,36 @@
 
 use yew::prelude::*;
 
-use super::form::{Form, exact};
-use super::{Local, connections, consumer, exchange, fields, help, opening, producer, queue};
+use super::{PanelState, connections, consumer, exchange, fields, help, opening, producer, queue};
 use crate::document::{Id, Kind, Node, code, count, grouped, list};
-use crate::editor::{Action, Port};
-use crate::ui::widgets::{Field, button, icons, prose};
-use crate::ui::{Cx, live};
+use crate::editor::edit::{Edit, NodeEdit};
+use crate::editor::{Action, Port, feeds};
+use crate::ui::widgets::{Field, Form, button, icons, prose};
+use crate::ui::{Cx, activity};
 
 const SEVERAL: &str = "M3 3h9v9H3Zm5 12v2h9V8h-2";
 
-pub fn view(cx: &Cx, id: Id, local: &Local) -> Option<Html> {
+fn nodes_form<'a>(cx: &'a Cx, ids: Vec<Id>) -> Form<'a, NodeEdit> {
+    Form::new(cx, move |edit| Action::Edit(Edit::Nodes(ids.clone(), edit)))
+}
+
+pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
     let node = cx.editor.document().node(id)?;
-    let form = Form::nodes(cx, &[id]);
-    let name = name(cx, id, node);
+    let form = nodes_form(cx, vec![id]);
+    let rename = Form::new(cx, Action::Edit).commit(move |name| Edit::Rename(id, name));
+    let name = Field::exact("Name", &node.name, "").text(&node.name, rename);
     let nothing = Html::default;
-    // What a beginner sees, what follows the live view, and what follows the connections.
+    // What a beginner sees, what follows its activity, and what follows the connections.
     let (plain, main, rest) = match &node.kind {
         Kind::Producer(part) => {
-            let form = form.part(Node::producer_mut);
+            let form = form.part(NodeEdit::Producer);
             (
                 name,
-                producer::script(&form, id, part, local),
+                producer::script(&form, id, part, state),
                 producer::settings(&form, id, part),
             )
         }
         Kind::Exchange(part) => {
-            let form = form.part(Node::exchange_mut);
             let plain = match node.is_default_exchange() {
                 true => help(
                     "The default exchange has no name and takes no bindings. It delivers to the queue that the key names.",
@@ -40,21 +44,15 @@ pub fn view(cx: &Cx, id: Id, local: &Local) -> Option<Html> {
                 exchange::settings(&form, id, node, part),
             )
         }
-        Kind::Queue(part) => (
-            name,
-            nothing(),
-            queue::settings(&form.part(Node::queue_mut), Some(id), part),
-        ),
+        Kind::Queue(part) => (name, nothing(), queue::settings(&form, Some(id), part)),
         Kind::Consumer(part) => (
             name,
             nothing(),
-            consumer::settings(&form.part(Node::consumer_mut), part),
+            consumer::settings(&form.part(NodeEdit::Consumer), part),
         ),
         Kind::Note(text) => {
-            let commit = form.commit(|node, text: String| node.kind = Kind::Note(text.into()));
-            let heading = form.text(Field::new("Heading"), &node.name, |node, name| {
-                node.name = name
-            });
+            let commit = form.commit(NodeEdit::NoteText);
+            let heading = form.text(Field::new("Heading"), &node.name, NodeEdit::NoteHeading);
             let body = fields(&[heading, Field::new("Text").area(text, commit)]);
             return Some(opening(cx, icons::of_kind(&node.kind), "Note", body));
         }
@@ -70,54 +68,35 @@ pub fn view(cx: &Cx, id: Id, local: &Local) -> Option<Html> {
     };
     let noun = node.kind.noun();
     let title = noun[..1].to_ascii_uppercase() + &noun[1..];
-    let plain = fields(&[plain, undeclared(&form, node), stacked(&form, node)]);
+    let declare = html! {
+        if node.is_undeclared() { <div class="row">{ button("Declare it", form.click(NodeEdit::Declare)) }</div> }
+    };
+    let plain = fields(&[plain, declare, stacked(cx, id, node)]);
     let opening = opening(cx, icons::of_kind(&node.kind), &title, plain);
-    let (live, connections) = (live::view(cx, id), connections::view(cx, id, node));
+    let (activity, connections) = (activity::view(cx, id), connections::view(cx, id, node));
     // A task is solved in the settings, and its card leaves little room.
-    Some(fields(&match cx.editor.course.builds() {
-        Some(true) => [opening, main, rest, connections, live],
-        _ => [opening, live, main, connections, rest],
+    Some(fields(&match cx.course.builds() {
+        Some(true) => [opening, main, rest, connections, activity],
+        _ => [opening, activity, main, connections, rest],
     }))
 }
 
-fn name(cx: &Cx, id: Id, node: &Node) -> Html {
-    let commit = cx.edit(move |document, name: String| {
-        if name.is_empty() {
-            return Err("It needs a name.".into());
-        }
-        document.rename(id, &name);
-        Ok(())
-    });
-    exact("Name", &node.name, "").text(&node.name, commit)
-}
-
-fn undeclared(form: &Form<Node>, node: &Node) -> Html {
-    if !node.is_undeclared() {
-        return Html::default();
-    }
-    let declare = form.click(|node| match &mut node.kind {
-        Kind::Queue(queue) => queue.undeclared = false,
-        Kind::Exchange(exchange) => exchange.undeclared = false,
-        _ => {}
-    });
-    html! { <div class="row">{ button("Declare it", declare) }</div> }
-}
-
-fn stacked(form: &Form<Node>, node: &Node) -> Html {
+fn stacked(cx: &Cx, id: Id, node: &Node) -> Html {
     let Some(lead) = node.stack else {
         return Html::default();
     };
-    let (said, label) = match form.reached {
+    let placed = cx.editor.canvas.scene.node(id).filter(|it| it.id == id);
+    let (said, label) = match placed.map_or(1, |placed| placed.members) {
         1 => ("This one is part of a stack.".into(), "Close the stack"),
         all => (
             format!(
                 "A stack of {}. Settings apply to them all.",
-                grouped(all as u64)
+                grouped(all.into())
             ),
             "Open the stack",
         ),
     };
-    html! { <div class="row">{ help(&said) }{ button(label, form.cx.on(Action::ToggleStack(lead))) }</div> }
+    html! { <div class="row">{ help(&said) }{ button(label, cx.on(Action::ToggleStack(lead))) }</div> }
 }
 
 pub fn several(cx: &Cx, ids: &[Id]) -> Html {
@@ -129,13 +108,11 @@ pub fn several(cx: &Cx, ids: &[Id]) -> Html {
     let alike = nodes
         .iter()
         .all(|node| node.kind.noun() == first.kind.noun());
-    let form = Form::nodes(cx, ids);
+    let form = nodes_form(cx, ids.to_vec());
     let shared = match &first.kind {
-        Kind::Queue(part) if alike => {
-            Some(queue::settings(&form.part(Node::queue_mut), None, part))
-        }
+        Kind::Queue(part) if alike => Some(queue::settings(&form, None, part)),
         Kind::Consumer(part) if alike => {
-            Some(consumer::settings(&form.part(Node::consumer_mut), part))
+            Some(consumer::settings(&form.part(NodeEdit::Consumer), part))
         }
         _ => None,
     };
@@ -170,12 +147,8 @@ fn connect_pair(cx: &Cx, a: Id, b: Id) -> Html {
     let offer = |(from, to): (Id, Id)| {
         let (source, target) = (nodes.get(&from)?, nodes.get(&to)?);
         let label = format!("Connect {} to {}", source.label(), target.label());
-        let connect = Action::Connect {
-            from,
-            to,
-            port: Port::Out,
-        };
-        connections::feeds(source, target).then(|| button(&label, cx.on(connect)))
+        let connect = Action::Connect(from, to, Port::Out);
+        feeds(source, target).then(|| button(&label, cx.on(connect)))
     };
     html! { <div class="row">{ for [(a, b), (b, a)].into_iter().filter_map(offer) }</div> }
 }

@@ -7,17 +7,19 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::png;
-use crate::document::{Document, code};
-use crate::interop::Format;
-use crate::ui::widgets::{dialog, icons, prose, styled_button};
-use crate::ui::{Cx, Handle, Live, files};
+use crate::document::{Document, code, saved};
+use crate::interop::{Format, to_definitions};
+use crate::tools::Request;
+use crate::ui::tools::{Answer, Job};
+use crate::ui::widgets::{button, dialog, icon, icons, prose};
+use crate::ui::{Cx, Handle, PageProps, files};
 
 /// Beyond these, laying out a preview would hold up the page.
 const PREVIEW_LETTERS: usize = 20_000;
 const PREVIEW_PICTURE_BYTES: usize = 2_000_000;
 
 pub fn export(cx: &Cx) -> Html {
-    dialog(cx, "Export", html! { <Export ..cx.live() /> })
+    dialog(cx, "Export", html! { <Export ..cx.props() /> })
 }
 
 fn label(format: Format) -> &'static str {
@@ -72,8 +74,7 @@ struct Written {
 }
 
 impl Written {
-    fn new(format: Format, document: &Document) -> Self {
-        let text = format.write(document);
+    fn new(format: Format, text: String) -> Self {
         let blob = || Blob::new_with_options(text.as_bytes(), Some(media_type(format)));
         Self {
             format,
@@ -120,15 +121,46 @@ fn download_png(handle: &Handle, written: &Rc<Written>) {
     });
 }
 
+/// Definitions are how a drawing gets to a broker, so they do not depend on the tools module.
+fn write(format: Format, document: &Document, done: Callback<Answer>) -> Option<Job> {
+    if format == Format::Definitions {
+        done.emit(Ok(to_definitions(document)));
+        return None;
+    }
+    let drawing = saved::to_text(document);
+    Job::start(&Request::Export { drawing, format }, done)
+}
+
 #[component]
-fn Export(live: &Live) -> Html {
+fn Export(props: &PageProps) -> Html {
     let chosen = use_state(Format::default);
-    let editor = live.handle.editor();
-    let cx = live.handle.cx(&editor);
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
     let (format, document) = (*chosen, editor.document());
-    let written = use_memo((format, Rc::as_ptr(document)), |_| {
-        Written::new(format, document)
+    let (attempt, answer) = (use_state(|| 0), use_state(|| None));
+    let subject = (format, Rc::as_ptr(document), *attempt);
+    use_effect_with(subject, {
+        let (document, answer) = (document.clone(), answer.setter());
+        move |_| {
+            let written = move |text| Rc::new(Written::new(format, text));
+            let done = move |text: Answer| answer.set(Some((subject, text.map(written))));
+            let job = write(format, &document, done.into());
+            move || drop(job)
+        }
     });
+    let answer = answer.as_ref().filter(|it| it.0 == subject).map(|it| &it.1);
+    let preview = match answer {
+        Some(Ok(written)) => written.preview(),
+        Some(Err(reason)) => html! {
+            <div class="export-preview waiting">
+                <p class="field-error" role="alert">{ prose(reason) }</p>
+                { button("Try again", Callback::from(move |_| attempt.set(*attempt + 1))) }
+            </div>
+        },
+        None => {
+            html! { <div class="export-preview waiting"><p class="muted">{ "Writing…" }</p></div> }
+        }
+    };
     let tab = |option: &Format| {
         let (option, chosen) = (*option, chosen.setter());
         html! {
@@ -136,10 +168,10 @@ fn Export(live: &Live) -> Html {
                 onclick={move |_| chosen.set(option)}>{ label(option) }</button>
         }
     };
-    let action = |class, icon, label, work: fn(&Handle, &Rc<Written>)| {
-        let written = written.clone();
-        let onclick = cx.run(move |handle, _| work(handle, &written));
-        styled_button(class, Some(icon), label, onclick)
+    let action = |class: &'static str, mark, label: &str, work: fn(&Handle, &Rc<Written>)| {
+        let written = answer.and_then(|it| it.clone().ok());
+        let onclick = written.map(|it| cx.run(move |handle, _| work(handle, &it)));
+        html! { <button type="button" {class} disabled={onclick.is_none()} {onclick}>{ icon(mark) }{ label }</button> }
     };
     let is_picture = format == Format::Svg;
     let (get, take) = match is_picture {
@@ -152,7 +184,7 @@ fn Export(live: &Live) -> Html {
                 { Format::ALL.iter().map(tab).collect::<Html>() }
             </div>
             <p>{ prose(&about(format, document)) }</p>
-            { written.preview() }
+            { preview }
             { caution(format).map(|text| html! { <p class="callout small">{ text }</p> }) }
             <div class="row">
                 { action("button primary", icons::DOWNLOAD, get, download) }

@@ -6,5 +6,5 @@ mod png;
 mod report;
 
 pub use export::export;
-pub use opening::{open_text, progress, show_opened};
+pub use opening::{listen, open_first, open_text, progress, show_opened};
 pub use report::report;

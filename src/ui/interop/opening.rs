@@ -3,16 +3,20 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use gloo::file::File;
 use gloo::timers::future::TimeoutFuture;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::FileList;
 use yew::prelude::*;
 
 use super::report::summary;
 use crate::api;
+use crate::document::{code, limits};
 use crate::editor::{Action, Dialog, Import, Notice};
 use crate::interop::tidy;
+use crate::ui::Handle;
 use crate::ui::handle::Pace;
-use crate::ui::{Cx, Handle};
 
 /// Below this, all the stages together take less time than it takes to notice them.
 const BIG_BYTES: usize = 100_000;
@@ -24,6 +28,39 @@ thread_local! {
     static STAGE: Cell<Option<usize>> = const { Cell::new(None) };
     /// A later opening takes over from an earlier one.
     static LATEST: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Opens a file dropped anywhere on the page.
+pub fn listen(handle: &Handle) {
+    for kind in ["dragover", "drop"] {
+        handle.listen(kind, |handle, event| {
+            let transfer = event.unchecked_ref::<DragEvent>().data_transfer();
+            if let Some(transfer) = transfer.filter(|t| t.types().includes(&"Files".into(), 0)) {
+                event.prevent_default();
+                open_first(handle, transfer.files());
+            }
+        });
+    }
+}
+
+pub fn open_first(handle: &Handle, files: Option<FileList>) {
+    let Some(file) = files.and_then(|files| files.get(0)).map(File::from) else {
+        return;
+    };
+    let name = code(&file.name());
+    if file.size() > limits::FILE_BYTES as u64 {
+        let most = limits::FILE_BYTES / 1_000_000;
+        return handle.complain(format!(
+            "{name} is larger than {most} MB, the most that can be opened."
+        ));
+    }
+    let handle = handle.clone();
+    spawn_local(async move {
+        match gloo::file::futures::read_as_text(&file).await {
+            Ok(text) => open_text(&handle, text),
+            Err(_) => handle.complain(format!("{name} could not be read.")),
+        }
+    });
 }
 
 pub fn open_text(handle: &Handle, text: String) {
@@ -85,12 +122,8 @@ impl Opening {
             opened.report.is_some() && !(opened.warnings.is_empty() && opened.vhosts.len() == 1);
         show_opened(handle, opened, self.text.clone());
         if asks {
-            if handle
-                .editor()
-                .notice
-                .as_ref()
-                .is_some_and(|notice| !notice.problem)
-            {
+            let notice = handle.editor().screen.notice.clone();
+            if notice.is_some_and(|notice| !notice.problem) {
                 handle.send(Action::Dismiss);
             }
             handle.send(Action::Dialog(Some(Dialog::Report)));
@@ -118,12 +151,12 @@ pub fn show_opened(handle: &Handle, opened: api::Opened, text: Rc<str>) {
         report: Rc::new(report),
     }));
     // A warning that it could not be stored matters more.
-    if handle.editor().notice.is_none() {
+    if handle.editor().screen.notice.is_none() {
         handle.send(Action::Notify(Notice::info(said)));
     }
 }
 
-pub fn progress(_: &Cx) -> Html {
+pub fn progress() -> Html {
     let Some(stage) = STAGE.get() else {
         return Html::default();
     };

@@ -27,7 +27,8 @@ pub async fn from_svg(url: &str) -> Option<Vec<u8>> {
     canvas.set_width(width as u32);
     canvas.set_height(height as u32);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-    (context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height))
+    context
+        .draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height)
         .ok()?;
     let blob = Promise::new(&mut |resolve, reject| {
         if let Err(error) = canvas.to_blob(&resolve) {

@@ -3,9 +3,10 @@
 use yew::prelude::*;
 
 use super::opening::open_vhost;
+use crate::broker::Text;
 use crate::document::{count, list};
 use crate::editor::{Action, Import};
-use crate::interop::{Report, Topic};
+use crate::interop::{Report, Section};
 use crate::ui::Cx;
 use crate::ui::widgets::{Field, dialog, prose, styled_button};
 
@@ -28,7 +29,7 @@ pub(super) fn summary(report: &Report) -> String {
 }
 
 pub fn report(cx: &Cx) -> Html {
-    let Some(import) = &cx.editor.import else {
+    let Some(import) = cx.editor.import() else {
         return Html::default();
     };
     let report = &*import.report;
@@ -42,7 +43,7 @@ pub fn report(cx: &Cx) -> Html {
                     count(report.ghosts as u64, "ghost"),
                 ) }</p>
             }
-            { Topic::ALL.iter().map(|topic| notes(report, *topic)).collect::<Html>() }
+            { Section::ALL.iter().map(|section| notes(report, *section)).collect::<Html>() }
             <p class="muted small">
                 { "The file stays in this browser." }
                 if report.has_users { { " Its users, passwords and permissions were left out." } }
@@ -61,29 +62,30 @@ fn chooser(cx: &Cx, import: &Import) -> Html {
         .map(|name| (name, if name.is_empty() { "(unnamed)" } else { name }))
         .collect();
     let (handle, text) = (cx.handle.clone(), import.text.clone());
-    let choose = Callback::from(move |vhost| {
-        open_vhost(&handle, text.clone(), Some(vhost));
+    let choose = Callback::from(move |vhost: Text| {
+        open_vhost(&handle, text.clone(), Some(vhost.to_string()));
         Ok(())
     });
     let help = format!("The file has {}. A drawing shows one.", options.len());
-    (Field::new("Virtual host").help(&help)).select(&options, &import.report.vhost, choose)
+    let field = Field::new("Virtual host").help(&help);
+    field.select(&options, &import.report.vhost, choose)
 }
 
-fn notes(report: &Report, topic: Topic) -> Html {
-    if report.notes(topic).next().is_none() {
+fn notes(report: &Report, section: Section) -> Html {
+    if report.notes(section).next().is_none() {
         return Html::default();
     }
     let items = report
-        .notes(topic)
+        .notes(section)
         .map(|note| html! { <li>{ prose(note) }</li> });
-    let tone = match topic {
-        Topic::Refused => "bad",
-        Topic::Repaired => "warn",
-        Topic::NotSimulated => "plain",
+    let tone = match section {
+        Section::Refused => "bad",
+        Section::Repaired => "warn",
+        Section::NotSimulated => "plain",
     };
     html! {
         <section class="import-notes" data-tone={tone}>
-            <h3>{ topic.heading() }</h3>
+            <h3>{ section.heading() }</h3>
             <ul>{ items.collect::<Html>() }</ul>
         </section>
     }

@@ -4,22 +4,22 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::document::code;
-use crate::editor::{Action, Direction, Notice, Panel, Tool};
+use crate::editor::{Action, Direction, NewNode, Notice, Panel};
 use crate::ui::widgets::{icon, icon_button, icons, prose, styled_button};
 use crate::ui::{Cx, Handle};
 
 const NOTICE_MS: u32 = 6_000;
 
 pub fn palette(cx: &Cx) -> Html {
-    let tool = |(place, tool): (usize, Tool)| {
-        let (kind, picked) = (tool.kind(), cx.editor.tool == Some(tool));
+    let new = |(place, new): (usize, NewNode)| {
+        let (kind, picked) = (new.kind(), cx.editor.canvas.placing == Some(new));
         let onclick = cx.run(move |handle, event: MouseEvent| {
             // A click that no pointer made has nowhere to click next.
             let by_keyboard = event.detail() == 0;
             handle.send(if by_keyboard {
-                Action::Add(tool)
+                Action::Add(new)
             } else {
-                Action::Pick((!picked).then_some(tool))
+                Action::Pick((!picked).then_some(new))
             });
         });
         html! {
@@ -28,10 +28,11 @@ pub fn palette(cx: &Cx) -> Html {
             </button>
         }
     };
-    let offered = |(_, tool): &(usize, Tool)| *tool != Tool::House || !cx.editor.has_house();
+    let offered =
+        |(_, new): &(usize, NewNode)| *new != NewNode::House || !cx.editor.document().has_house();
     html! {
         <div class="palette" role="group" aria-label="Add to the drawing">
-            { for Tool::ALL.into_iter().enumerate().filter(offered).map(tool) }
+            { for NewNode::ALL.into_iter().enumerate().filter(offered).map(new) }
         </div>
     }
 }
@@ -54,7 +55,7 @@ pub fn view_buttons(cx: &Cx) -> Html {
 
 pub fn welcome(cx: &Cx) -> Html {
     html! {
-        if cx.editor.document().nodes.is_empty() && cx.editor.tool.is_none() {
+        if cx.editor.document().nodes.is_empty() && cx.editor.canvas.placing.is_none() {
             <div class="welcome">
                 <h2>{ "Start with a producer" }</h2>
                 <p>{ "Pick one above and click here. Then drag from its round handle to make the next node." }</p>
@@ -65,36 +66,30 @@ pub fn welcome(cx: &Cx) -> Html {
 }
 
 pub fn banners(cx: &Cx) -> Html {
-    let editor = cx.editor;
+    let editor = &*cx.editor;
     let banner = |text: String, label, action| {
         html! {
             <div class="banner"><p>{ prose(&text) }</p>{ styled_button("button small", None, label, cx.on(action)) }</div>
         }
     };
-    let traced = editor.lens.traced().map(|(id, direction)| {
+    let focused = editor.canvas.filter.focused().map(|(id, direction)| {
         let side = match direction {
             Direction::Upstream => "upstream of",
             Direction::Downstream => "downstream of",
         };
-        banner(
-            format!("Only what is {side} {}.", code(editor.document().name(id))),
-            "Show all",
-            Action::Trace(None),
-        )
+        let text = format!("Only what is {side} {}.", code(editor.document().name(id)));
+        banner(text, "Show all", Action::Focus(None))
     });
-    let placing = (editor.tool).map(|tool| {
-        banner(
-            format!("Click where the {} should go.", tool.kind().noun()),
-            "Cancel",
-            Action::Pick(None),
-        )
+    let placing = editor.canvas.placing.map(|new| {
+        let text = format!("Click where the {} should go.", new.kind().noun());
+        banner(text, "Cancel", Action::Pick(None))
     });
     html! {
         <div class="banners">
-            { traced }
+            { focused }
             { placing }
             <div role="status">
-                if let Some(notice) = editor.notice.clone().filter(|_| editor.dialog.is_none()) {
+                if let Some(notice) = editor.screen.notice.clone().filter(|_| editor.screen.dialog.is_none()) {
                     <Toast handle={cx.handle.clone()} {notice} />
                 }
             </div>

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
@@ -12,7 +11,7 @@ use web_sys::{Event, HtmlElement, MouseEvent, PointerEvent, ResizeObserver, Whee
 use crate::document::Point;
 use crate::editor::{Action, Pointer};
 use crate::ui::Handle;
-use crate::ui::widgets::within;
+use crate::ui::dom::{self, within};
 
 /// What sits on the stage but is not part of the drawing.
 const CONTROLS: &str = "button, a, form, .banner, .palette, .view-buttons";
@@ -35,14 +34,8 @@ pub fn listen(handle: &Handle) {
         down: RefCell::default(),
     });
     let on = |kind: &'static str, work: fn(&Input, &Event)| {
-        let (own, options) = (
-            input.clone(),
-            EventListenerOptions::enable_prevent_default(),
-        );
-        EventListener::new_with_options(&input.stage, kind, options, move |event| {
-            work(&own, event)
-        })
-        .forget();
+        let own = input.clone();
+        dom::listen(&input.stage, kind, Box::new(move |event| work(&own, event)));
     };
     on("pointerdown", |input, event| {
         input.press(event.unchecked_ref())
@@ -59,9 +52,8 @@ pub fn listen(handle: &Handle) {
     on("wheel", |input, event| input.wheel(event.unchecked_ref()));
     on("dblclick", |input, event| {
         if !within(event, CONTROLS) {
-            input
-                .handle
-                .send(Action::DoubleClick(input.point(event.unchecked_ref())));
+            let at = input.point(event.unchecked_ref());
+            input.handle.send(Action::DoubleClick(at));
         }
     });
     // A tap's mouse events come after its release, and would take the focus from a new prompt.
@@ -73,7 +65,7 @@ pub fn listen(handle: &Handle) {
     let resized = Closure::<dyn Fn()>::new(move || own.measure()).into_js_value();
     _ = ResizeObserver::new(resized.unchecked_ref()).map(|observer| observer.observe(&input.stage));
     if let Ok(Some(scheme)) = window().match_media("(prefers-color-scheme: dark)") {
-        EventListener::new(&scheme, "change", move |_| input.measure()).forget();
+        dom::listen(&scheme, "change", Box::new(move |_| input.measure()));
     }
 }
 
@@ -151,17 +143,13 @@ impl Input {
             self.handle.send(Action::Release(self.point(event)));
             // The compact player has no panel to edit a binding in.
             let editor = self.handle.editor();
-            let asks = self.handle.embedded
-                && editor.prompt.is_none()
-                && editor
-                    .selection
-                    .binding
-                    .is_some_and(|id| Some(id) != chosen);
+            let binding = editor.selection.binding.filter(|id| Some(*id) != chosen);
+            let asks = self.handle.embedded && editor.screen.prompt.is_none() && binding.is_some();
             drop(editor);
             if asks {
                 self.handle.send(Action::Rename);
             }
-        } else if self.handle.editor().gesture.is_some() {
+        } else if self.handle.editor().canvas.gesture.is_some() {
             self.handle.send(Action::Cancel);
         }
     }

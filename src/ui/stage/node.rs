@@ -1,25 +1,27 @@
-//! A node on the canvas: its frame, handles and badges. `face` fills it.
+//! A node on the canvas: its frame, handles and badges. `node_body` fills it.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::Marks;
-use super::face::{self, Status};
+use super::Decorations;
+use super::node_body::{self, Status};
 use super::wire::box_style;
 use crate::analysis::Severity;
 use crate::document::{Node, grouped};
-use crate::editor::{Action, Gesture, Panel, Placed, Port, Verdict};
-use crate::sim::{Ghost, Input};
-use crate::ui::widgets::{icon, icons, styled_button, within};
+use crate::editor::{Action, Emphasis, Gesture, Panel, Placed, Port};
+use crate::sim::Input;
+use crate::topology::Ghost;
+use crate::ui::dom::within;
+use crate::ui::widgets::{icon, icons, styled_button};
 use crate::ui::{Cx, Handle};
 
-pub fn verdict_class(verdict: Verdict) -> Option<&'static str> {
-    match verdict {
-        Verdict::Plain => None,
-        Verdict::Hit => Some("hit"),
-        Verdict::Miss => Some("miss"),
-        Verdict::Dim => Some("dim"),
+pub fn emphasis_class(emphasis: Emphasis) -> Option<&'static str> {
+    match emphasis {
+        Emphasis::Plain => None,
+        Emphasis::Hit => Some("hit"),
+        Emphasis::Miss => Some("miss"),
+        Emphasis::Dim => Some("dim"),
     }
 }
 
@@ -46,23 +48,23 @@ struct Props {
     status: Status,
 }
 
-pub fn view(cx: &Cx, marks: &Marks, placed: &Placed) -> Html {
-    let (editor, id) = (cx.editor, placed.id);
+pub fn view(cx: &Cx, decorations: &Decorations, placed: &Placed) -> Html {
+    let (editor, id) = (&*cx.editor, placed.id);
     let node = editor.document().nodes[&id].clone();
-    let target = matches!(editor.gesture, Some(Gesture::Connect { from, target, .. }) if target == Some(id) && from != id);
+    let target = matches!(editor.canvas.gesture, Some(Gesture::Connect { from, target, .. }) if target == Some(id) && from != id);
     let props = Props {
         handle: cx.handle.clone(),
         placed: *placed,
         states: [
-            verdict_class(marks.highlight.node(id)).filter(|_| !node.is_aside()),
-            marks.selected.contains(&id).then_some("selected"),
+            emphasis_class(decorations.highlight.node(id)).filter(|_| !node.is_aside()),
+            decorations.selected.contains(&id).then_some("selected"),
             target.then_some("target"),
-            editor.course.node_class(id),
+            cx.course.node_class(editor, id),
         ],
-        ghost: editor.sim.ghost(id).cloned(),
-        problem: marks.problems.get(&id).cloned(),
-        lost: editor.sim.lost_at(id),
-        stack: (node.stack == Some(id)).then(|| editor.lens.is_open(id)),
+        ghost: editor.ghosts().get(&id).cloned(),
+        problem: decorations.problem(&id),
+        lost: editor.running().lost(id),
+        stack: (node.stack == Some(id)).then(|| editor.canvas.filter.is_open(id)),
         status: Status::of(editor, id, &node),
         node,
     };
@@ -71,8 +73,7 @@ pub fn view(cx: &Cx, marks: &Marks, placed: &Placed) -> Html {
 
 #[component]
 fn NodeView(props: &Props) -> Html {
-    let editor = props.handle.editor();
-    let cx = &props.handle.cx(&editor);
+    let cx = &props.handle.cx();
     let (node, id) = (&props.node, props.placed.id);
     let class = classes!(
         "node",
@@ -90,7 +91,7 @@ fn NodeView(props: &Props) -> Html {
         if (key == " " || key == "Enter")
             && !selected
             && !within(&event, "button")
-            && !handle.editor().presenting
+            && !handle.editor().screen.presenting
         {
             event.prevent_default();
             let nodes = [&handle.editor().selection.nodes[..], &[id]].concat();
@@ -102,14 +103,9 @@ fn NodeView(props: &Props) -> Html {
         }
     });
     let onfocus = cx.run(move |handle, _| {
-        let in_view = {
-            let editor = handle.editor();
-            editor
-                .scene
-                .node(id)
-                .is_none_or(|placed| editor.view.visible().overlaps(placed.rect))
-        };
-        if !in_view {
+        let placed = handle.editor().canvas.scene.node(id).copied();
+        let visible = handle.editor().canvas.view.visible();
+        if placed.is_some_and(|placed| !visible.overlaps(placed.rect)) {
             handle.send(Action::Reveal(vec![id]));
         }
     });
@@ -125,7 +121,7 @@ fn NodeView(props: &Props) -> Html {
     html! {
         <div {class} style={box_style(props.placed.rect)} role="group" tabindex="0"
             aria-label={format!("{} {}", node.kind.noun(), node.label()).trim().to_string()} {onkeydown} {onfocus}>
-            { face::view(cx, id, node, props.placed.rect.size(), &props.status) }
+            { node_body::view(cx, id, node, props.placed.rect.size(), &props.status) }
             { for Port::of(node).iter().map(handle) }
             { badges(cx, props) }
         </div>

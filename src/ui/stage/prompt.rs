@@ -5,37 +5,22 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::broker::{ExchangeType, Table, Value};
+use crate::broker::{ExchangeType, Table, Text, Value};
 use crate::document::{Point, Rect};
-use crate::editor::{Action, Editor, Prompt};
-use crate::ui::widgets::{Field, icon, icons, prose, styled_button, value_of};
-use crate::ui::{Commit, Cx, Handle, Live, why};
+use crate::editor::edit::TableEdit;
+use crate::editor::{Action, Editor, Prompt, PromptEdit};
+use crate::ui::widgets::{Field, Form, icon, icons, prose, styled_button, value_of};
+use crate::ui::{Cx, PageProps, dom, why};
 
 const WIDTH: f64 = 300.0;
 
 pub fn view(cx: &Cx) -> Html {
     let ids = |prompt: &Prompt| prompt.node.or(prompt.binding).map_or(0, |id| id.0);
-    html! { <div>{ cx.editor.prompt.as_ref().map(|prompt| html! { <Form key={ids(prompt)} ..cx.live() /> }) }</div> }
-}
-
-fn fill(handle: &Handle, change: impl FnOnce(&mut Prompt)) {
-    let prompt = handle.editor().prompt.clone();
-    if let Some(mut prompt) = prompt {
-        change(&mut prompt);
-        handle.send(Action::Fill(prompt));
-    }
-}
-
-fn filling<T>(cx: &Cx, change: impl Fn(&mut Prompt, T) + 'static) -> Commit<T> {
-    let handle = cx.handle.clone();
-    Callback::from(move |value| {
-        fill(&handle, |prompt| change(prompt, value));
-        Ok(())
-    })
+    html! { <div>{ cx.editor.screen.prompt.as_ref().map(|prompt| html! { <PromptForm key={ids(prompt)} ..cx.props() /> }) }</div> }
 }
 
 #[component]
-fn Form(live: &Live) -> Html {
+fn PromptForm(props: &PageProps) -> Html {
     let form = use_node_ref();
     use_effect_with(form.clone(), |form| {
         let opener = document().active_element();
@@ -51,14 +36,12 @@ fn Form(live: &Live) -> Html {
                 now.closest("#app").ok().flatten().is_none()
                     || now.closest(".prompt").ok().flatten().is_some()
             });
-            _ = opener
-                .filter(|_| lost)
-                .map(|opener| opener.unchecked_into::<HtmlElement>().focus());
+            dom::focus(opener.filter(|_| lost));
         }
     });
-    let editor = live.handle.editor();
-    let cx = &live.handle.cx(&editor);
-    let Some(prompt) = &editor.prompt else {
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
+    let Some(prompt) = &editor.screen.prompt else {
         return Html::default();
     };
     let onsubmit = cx.run(|handle, event: SubmitEvent| {
@@ -72,10 +55,10 @@ fn Form(live: &Live) -> Html {
         }
     });
     html! {
-        <form ref={form} class="prompt stack" style={position(&editor, prompt)} aria-label="Name and binding" {onsubmit} {onkeydown}>
-            if prompt.node.is_some() { { input(cx, "field", "Name", &prompt.name, |prompt, name| prompt.name = name) } }
+        <form ref={form} class="prompt stack" style={position(editor, prompt)} aria-label="Name and binding" {onsubmit} {onkeydown}>
+            if prompt.node.is_some() { { input(cx, "field", "Name", &prompt.name, PromptEdit::Name) } }
             if let Some(kind) = prompt.kind { { types(cx, kind) } }
-            if let Some(text) = &prompt.text { { Field::new("Text").area(text, filling(cx, |prompt, text| prompt.text = Some(text))) } }
+            if let Some(text) = &prompt.text { { Field::new("Text").area(text, Form::new(cx, Action::Fill).commit(PromptEdit::Text)) } }
             if prompt.binding.is_some() { { binding(cx, prompt) } }
             if let Some(error) = &prompt.error { <p class="field-error" role="alert">{ prose(error) }</p> }
             <div class="row">
@@ -88,20 +71,12 @@ fn Form(live: &Live) -> Html {
 
 /// Under what it is about, or over it when that is low on the stage.
 fn position(editor: &Editor, prompt: &Prompt) -> String {
-    let view = editor.view;
-    let destination = || {
-        Some(
-            editor
-                .document()
-                .bindings
-                .get(&prompt.binding?)?
-                .destination,
-        )
-    };
-    let anchor = prompt
-        .node
-        .or_else(destination)
-        .and_then(|id| editor.scene.node(id));
+    let view = editor.canvas.view;
+    let binding = prompt
+        .binding
+        .and_then(|id| editor.document().bindings.get(&id));
+    let subject = prompt.node.or(binding.map(|it| it.destination));
+    let anchor = subject.and_then(|id| editor.canvas.scene.node(id));
     let rect = anchor.map_or(Rect::around(view.size * 0.5, Point::default()), |placed| {
         Rect::spanning(
             view.to_screen(placed.rect.min),
@@ -132,11 +107,10 @@ fn input(
     class: &'static str,
     label: &'static str,
     value: &str,
-    change: fn(&mut Prompt, String),
+    edit: fn(Text) -> PromptEdit,
 ) -> Html {
-    let oninput = cx.run(move |handle, event: InputEvent| {
-        fill(handle, |prompt| change(prompt, value_of(&event)))
-    });
+    let oninput =
+        cx.run(move |handle, event: InputEvent| handle.send(Action::Fill(edit(value_of(&event)))));
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
         <label {class}>
@@ -148,7 +122,7 @@ fn input(
 
 fn types(cx: &Cx, chosen: ExchangeType) -> Html {
     let choice = |kind: ExchangeType| {
-        let onchange = cx.run(move |handle, _| fill(handle, |prompt| prompt.kind = Some(kind)));
+        let onchange = cx.run(move |handle, _| handle.send(Action::Fill(PromptEdit::Type(kind))));
         html! {
             <label class={classes!("choice", kind.name())}>
                 <input type="radio" name="type" checked={kind == chosen} {onchange} />
@@ -189,15 +163,15 @@ fn binding(cx: &Cx, prompt: &Prompt) -> Html {
             ("Binding key", "A message's key must be exactly this.")
         }
     };
+    let bindings = &cx.editor.document().bindings;
     let source = prompt
         .binding
-        .and_then(|id| cx.editor.document().bindings.get(&id))
-        .map(|b| b.source);
+        .and_then(|id| Some(bindings.get(&id)?.source));
     let helped =
-        source.filter(|_| prompt.reads == ExchangeType::Topic && !cx.editor.course.hides_preview());
+        source.filter(|_| prompt.reads == ExchangeType::Topic && !cx.editor.hides_preview());
     html! {
         <div class="field">
-            { input(cx, "field mono", label, &prompt.key, |prompt, key| prompt.key = key) }
+            { input(cx, "field mono", label, &prompt.key, PromptEdit::Key) }
             <p class="field-help">{ prose(help) }</p>
             { helped.map(|source| why::pattern_help(cx, source, &prompt.key)) }
         </div>
@@ -205,6 +179,7 @@ fn binding(cx: &Cx, prompt: &Prompt) -> Html {
 }
 
 fn headers(cx: &Cx, arguments: &Table) -> Html {
+    let form = Form::new(cx, |edit| Action::Fill(PromptEdit::Arguments(edit)));
     let mut pairs = arguments.clone();
     let mode = pairs.remove("x-match");
     let modes = [
@@ -215,14 +190,9 @@ fn headers(cx: &Cx, arguments: &Table) -> Html {
     ];
     html! {
         <>
-            { Field::new("Headers").pairs(&pairs, filling(cx, |prompt, mut pairs: Table| {
-                if let Some(mode) = prompt.arguments.remove("x-match").filter(|_| pairs.get("x-match").is_none()) {
-                    pairs.insert("x-match", mode);
-                }
-                prompt.arguments = pairs;
-            })) }
+            { Field::new("Headers").pairs(&pairs, form.commit(TableEdit::Conditions)) }
             { Field::new("Must match").amqp("x-match").select(&modes, mode.as_ref().and_then(Value::as_str).unwrap_or("all"),
-                filling(cx, |prompt, mode: String| prompt.arguments.insert("x-match", mode.as_str().into()))) }
+                form.commit(TableEdit::match_mode)) }
         </>
     }
 }

@@ -2,32 +2,14 @@
 
 use yew::prelude::*;
 
-use super::Marks;
-use super::node::{severity_class, verdict_class};
+use super::Decorations;
+use super::node::{emphasis_class, severity_class};
 use crate::document::wiring::{EdgeKind, Wire};
 use crate::document::{Id, Rect};
-use crate::editor::{Editor, Verdict};
+use crate::editor::{Editor, Emphasis};
 use crate::ui::Cx;
+use crate::ui::paint::wire_width;
 use crate::ui::widgets::{icon, icons};
-
-/// Its thickness, when wires are weighted by their traffic.
-pub fn width(editor: &Editor, wire: &Wire) -> Option<f64> {
-    let rates = &editor.lens.weighted.then(|| editor.capacity())?.rates;
-    let rate = |id: &Id| rates.get(id).copied().unwrap_or(0.0);
-    let ends = wire.edge.ends;
-    let members = editor
-        .scene
-        .node(ends.to)
-        .map_or(1, |placed| placed.members);
-    let rate = match ends.kind {
-        EdgeKind::Binding => wire.edge.bindings.iter().map(rate).sum(),
-        EdgeKind::Publish | EdgeKind::Consume | EdgeKind::Implicit => {
-            rate(&ends.from).min(rate(&ends.to)) * f64::from(members)
-        }
-        EdgeKind::DeadLetter | EdgeKind::Alternate => return None,
-    };
-    Some(1.0 + (1.0 + rate).log10() * 2.4)
-}
 
 pub fn box_style(rect: Rect) -> String {
     let [x, y, width, height] =
@@ -36,13 +18,13 @@ pub fn box_style(rect: Rect) -> String {
 }
 
 fn is_ghost(editor: &Editor, wire: &Wire, bindings: &[Id]) -> bool {
-    let ghost = |id: &Id| editor.sim.ghost(*id).is_some();
+    let ghost = |id: &Id| editor.ghosts().contains_key(id);
     let ends = wire.edge.ends;
     ghost(&ends.from) || ghost(&ends.to) || (!bindings.is_empty() && bindings.iter().all(ghost))
 }
 
-pub fn line(cx: &Cx, marks: &Marks, index: usize) -> Html {
-    let (wire, selection) = (&cx.editor.scene.wires[index], &cx.editor.selection);
+pub fn line(cx: &Cx, decorations: &Decorations, index: usize) -> Html {
+    let (wire, selection) = (&cx.editor.canvas.scene.wires[index], &cx.editor.selection);
     let selected = selection.wire == Some(wire.edge.ends)
         || selection
             .binding
@@ -50,11 +32,11 @@ pub fn line(cx: &Cx, marks: &Marks, index: usize) -> Html {
     let class = classes!(
         "wire",
         kind_class(wire),
-        verdict_class(marks.highlight.wire(index, wire.edge.ends)),
+        emphasis_class(decorations.highlight.wire(index, wire.edge.ends)),
         selected.then_some("selected"),
-        is_ghost(cx.editor, wire, &wire.edge.bindings).then_some("ghost"),
+        is_ghost(&cx.editor, wire, &wire.edge.bindings).then_some("ghost"),
     );
-    let style = width(cx.editor, wire).map(|width| format!("stroke-width:{width:.1}px"));
+    let style = wire_width(&cx.editor, wire).map(|width| format!("stroke-width:{width:.1}px"));
     html! {
         <g {class}>
             <path d={wire.curve.svg_path()} {style} />
@@ -72,29 +54,35 @@ fn kind_class(wire: &Wire) -> Option<&'static str> {
     }
 }
 
-pub fn labels(cx: &Cx, marks: &Marks, index: usize) -> Vec<Html> {
-    let wire = &cx.editor.scene.wires[index];
-    let on_wire = marks.highlight.wire(index, wire.edge.ends);
+pub fn labels(cx: &Cx, decorations: &Decorations, index: usize) -> Vec<Html> {
+    let wire = &cx.editor.canvas.scene.wires[index];
+    let on_wire = decorations.highlight.wire(index, wire.edge.ends);
     let views = wire.labels.iter().map(|label| {
-        let verdict = marks.highlight.label(on_wire, &label.bindings);
-        let problem = label.bindings.iter().find_map(|id| marks.problems.get(id));
-        let selected = cx.editor.selection.binding.is_some_and(|id| label.bindings.contains(&id));
+        let emphasis = decorations.highlight.label(on_wire, &label.bindings);
+        let problem = label.bindings.iter().find_map(|id| decorations.problem(id));
+        let selected = cx
+            .editor
+            .selection
+            .binding
+            .is_some_and(|id| label.bindings.contains(&id));
         let class = classes!(
             "label",
             kind_class(wire),
-            verdict_class(verdict),
-            problem.map(|(severity, _)| severity_class(*severity)),
+            emphasis_class(emphasis),
+            problem
+                .as_ref()
+                .map(|(severity, _)| severity_class(*severity)),
             label.ignored.then_some("ignored"),
             selected.then_some("selected"),
-            is_ghost(cx.editor, wire, &label.bindings).then_some("ghost"),
+            is_ghost(&cx.editor, wire, &label.bindings).then_some("ghost"),
         );
-        let mark = match verdict {
-            Verdict::Hit => Some(icons::CHECK),
-            Verdict::Miss => Some(icons::CLOSE),
-            _ => problem.map(|_| icons::WARNING),
+        let mark = match emphasis {
+            Emphasis::Hit => Some(icons::CHECK),
+            Emphasis::Miss => Some(icons::CLOSE),
+            _ => problem.as_ref().map(|_| icons::WARNING),
         };
         html! {
-            <div {class} style={box_style(label.rect)} title={problem.map(|(_, message)| message.clone())}>
+            <div {class} style={box_style(label.rect)} title={problem.map(|(_, message)| message)}>
                 { mark.map(icon) }{ &label.text }
             </div>
         }

@@ -7,7 +7,7 @@ use crate::broker::{Value, Via};
 use crate::document::code;
 use crate::document::json::show_value;
 use crate::document::wiring::visible;
-use crate::editor::Action;
+
 use crate::explain::{
     Attempt, Evidence, Pair, PairStanding, Reason, Share, Step, common_start, type_name,
 };
@@ -36,7 +36,7 @@ pub fn view(cx: &Cx, reason: &Reason, start: &str, attempt: Option<Attempt>) -> 
         <article class="why-card" aria-label={reason.queue.clone()}>
             <h3>{ mark(reason.reached, if reason.reached { "Reached" } else { "Not reached" }) }{ &*reason.queue }</h3>
             { line("", &reason.opening) }
-            { block(if is_chain { "why-steps chain" } else { "why-steps" }, steps.collect()) }
+            { block(if is_chain { "why-steps chain" } else { "why-steps" }, &[steps.collect()]) }
             { line("", &reason.closing) }
             { attempt.map(|attempt| send_button(cx, "Try", attempt)) }
         </article>
@@ -44,10 +44,7 @@ pub fn view(cx: &Cx, reason: &Reason, start: &str, attempt: Option<Attempt>) -> 
 }
 
 pub fn send_button(cx: &Cx, verb: &str, Attempt { draft, label }: Attempt) -> Html {
-    let onclick = cx.run(move |handle, _| {
-        handle.send(Action::Compose(draft.clone()));
-        handle.send(Action::Publish(draft.clone()));
-    });
+    let onclick = cx.on_send(draft);
     html! {
         <button type="button" class="why-try" {onclick}>
             { icon(icons::PLAY) }<span>{ prose(&format!("{verb} {label}")) }</span>
@@ -81,14 +78,14 @@ fn step(step: &Step, is_chain: bool) -> Html {
         } else {
             "why-step bad"
         },
-        parts.into_iter().collect(),
+        &parts,
     )
 }
 
 /// The sentence beneath says all that this shows.
 fn columns(label: &str, columns: Html) -> Html {
     let labels = [line("", "key"), line("", label)].into_iter().collect();
-    html! { <div class="why-words" aria-hidden="true">{ block("why-labels", labels) }{ block("why-columns", columns) }</div> }
+    html! { <div class="why-words" aria-hidden="true">{ block("why-labels", &[labels]) }{ block("why-columns", &[columns]) }</div> }
 }
 
 fn word(class: &'static str, text: &str) -> Html {
@@ -112,10 +109,7 @@ fn column(piece: &Piece) -> Html {
             &visible(piece.wanted),
         ),
     };
-    block(
-        "why-column",
-        [block("why-taken", taken), wanted].into_iter().collect(),
-    )
+    block("why-column", &[block("why-taken", &[taken]), wanted])
 }
 
 fn equality(key: &str, wanted: &str) -> Html {
@@ -139,7 +133,7 @@ fn equality(key: &str, wanted: &str) -> Html {
         marked("", key),
         marked(if key == wanted { "good" } else { "bad" }, wanted),
     ];
-    block("why-column", rows.into_iter().collect())
+    block("why-column", &rows)
 }
 
 fn pairs(pairs: &[Pair]) -> Html {

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Local, block, line, option, options};
+use super::{PartState, block, line, option, options};
 use crate::document::seconds;
 use crate::editor::Action;
 use crate::explain::{Tone, describe, is_found, tone};
@@ -17,30 +17,30 @@ const FILTERS: [(&str, Option<Tone>); 4] = [
     ("Problems", Some(Tone::Trouble)),
 ];
 
-pub fn view(cx: &Cx, local: &Local) -> Html {
-    let log = cx.editor.sim.log();
+pub fn view(cx: &Cx, state: &PartState) -> Html {
+    let log = cx.editor.running().log();
     if log.len() == 0 {
         return empty(
             "Nothing has happened yet",
             "Send a message, and each thing that happens to it is written here.",
         );
     }
-    let chosen = local.choices.picked.map_or(0, |picked| picked.1);
+    let chosen = state.choices.picked.map_or(0, |picked| picked.1);
     let is_kept = |entry: &&Entry| {
         FILTERS[chosen].1.is_none_or(|wanted| tone(entry) == wanted)
-            && is_found(entry, &local.choices.search)
+            && is_found(entry, &state.choices.search)
     };
     let entries: Vec<&Entry> = log.rev().filter(is_kept).collect();
-    let (shown, more) = local.page(0, entries.len(), 50, 100);
+    let (shown, more) = state.page(0, entries.len(), 50, 100);
     let filter = |place: usize| {
         option(
             FILTERS[place].0,
             place == chosen,
-            local.on(move |choices| choices.picked = Some((0, place))),
+            state.on(move |choices| choices.picked = Some((0, place))),
         )
     };
     let controls = [
-        local.search_box("Filter by words, or #3 for a message"),
+        state.search_box("Filter by words, or #3 for a message"),
         options("Kind of event", (0..FILTERS.len()).map(filter).collect()),
         line(
             "muted",
@@ -53,7 +53,7 @@ pub fn view(cx: &Cx, local: &Local) -> Html {
     ];
     html! {
         <>
-            { block("why-filters", controls.into_iter().collect()) }
+            { block("why-filters", &controls) }
             <ol class="why-log" aria-label="Events, newest first">{ for entries[..shown].iter().map(|entry| row(cx, entry)) }</ol>
             { more }
         </>
@@ -61,7 +61,7 @@ pub fn view(cx: &Cx, local: &Local) -> Html {
 }
 
 fn row(cx: &Cx, entry: &Entry) -> Html {
-    let is_selected = entry.serial.is_some() && entry.serial == cx.editor.message;
+    let is_selected = entry.serial.is_some() && entry.serial == cx.editor.screen.message;
     let class = classes!(
         (tone(entry) == Tone::Trouble).then_some("trouble"),
         is_selected.then_some("selected")

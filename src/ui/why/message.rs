@@ -2,13 +2,13 @@
 
 use yew::prelude::*;
 
-use super::{Local, block, line};
+use super::{PartState, block, line};
 use crate::broker::Message;
 use crate::document::json::show_value;
 use crate::document::wiring::shortened;
 use crate::document::{count, seconds};
-use crate::explain::{Tone, describe, remedy, tone, underway};
-use crate::sim::{Happening, Loss, Record};
+use crate::explain::{Tone, describe, remedy, tone};
+use crate::sim::{LogEvent, Loss, Record};
 use crate::ui::Cx;
 use crate::ui::widgets::{disclosure, prose};
 
@@ -20,26 +20,26 @@ pub fn losses(record: &Record) -> Html {
     let (mut told, mut boxes) = (vec![Loss::NoRoute], Vec::new());
     for entry in &record.journey {
         let loss = match entry.what {
-            Happening::Lost { loss, .. } => loss,
-            Happening::Refused { .. } => Loss::Refused,
+            LogEvent::Lost { loss, .. } => loss,
+            LogEvent::Refused { .. } => Loss::Refused,
             _ => continue,
         };
         if !told.contains(&loss) {
             told.push(loss);
             let lines = [line("", &describe(entry)), line("", remedy(loss))];
-            boxes.push(block("why-loss", lines.into_iter().collect()));
+            boxes.push(block("why-loss", &lines));
         }
     }
     boxes.into_iter().collect()
 }
 
-pub fn journey(cx: &Cx, local: &Local, record: &Record) -> Html {
+pub fn journey(cx: &Cx, state: &PartState, record: &Record) -> Html {
     let moment = |class: &'static str, time: &str, text: &str| {
         html! {
             <li {class}><span class="why-time">{ time }</span><span>{ prose(text) }</span></li>
         }
     };
-    let (shown, more) = local.page(JOURNEY, record.journey.len(), 16, 50);
+    let (shown, more) = state.page(JOURNEY, record.journey.len(), 16, 50);
     let mut moments = Vec::new();
     for entry in &record.journey[..shown] {
         let class = if tone(entry) == Tone::Trouble {
@@ -50,7 +50,10 @@ pub fn journey(cx: &Cx, local: &Local, record: &Record) -> Html {
         moments.push(moment(class, &seconds(entry.at), &describe(entry)));
     }
     moments.extend(
-        underway(&cx.editor.sim, record.message.serial).map(|text| moment("now", "now", text)),
+        cx.editor
+            .running()
+            .underway(record.message.serial)
+            .map(|text| moment("now", "now", text)),
     );
     html! {
         <section class="why-journey">
@@ -109,6 +112,9 @@ pub fn properties(message: &Message) -> Html {
     }
     block(
         "why-properties",
-        disclosure("Body and properties", html! { <dl>{ rows }</dl> }),
+        &[disclosure(
+            "Body and properties",
+            html! { <dl>{ rows }</dl> },
+        )],
     )
 }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::widgets::{styled_button, value_of};
-use super::{Cx, Live};
+use super::{Cx, PageProps};
 use crate::broker::Routes;
 use crate::document::{Id, grouped};
 
@@ -56,7 +56,7 @@ struct Choices {
 }
 
 /// What a costly view was made from. Holding the parts keeps their addresses from being reused.
-struct Kept {
+struct Cached {
     routes: Rc<Routes>,
     subject: Rc<dyn Any>,
     choices: Choices,
@@ -64,12 +64,12 @@ struct Kept {
 }
 
 /// A part's own state.
-struct Local {
+struct PartState {
     choices: UseStateHandle<Choices>,
-    kept: Rc<std::cell::RefCell<Option<Kept>>>,
+    cached: Rc<std::cell::RefCell<Option<Cached>>>,
 }
 
-impl Local {
+impl PartState {
     fn on(&self, change: impl Fn(&mut Choices) + 'static) -> Callback<MouseEvent> {
         let state = self.choices.clone();
         Callback::from(move |_| {
@@ -80,28 +80,28 @@ impl Local {
     }
 
     /// Makes the view again only when the topology, the subject or a choice has changed.
-    fn keep(&self, cx: &Cx, subject: Rc<dyn Any>, make: &dyn Fn() -> Html) -> Html {
-        let (routes, choices) = (cx.editor.sim.routes(), &*self.choices);
-        let mut kept = self.kept.borrow_mut();
-        kept.take_if(|kept| {
-            !Rc::ptr_eq(&kept.routes, routes)
-                || !Rc::ptr_eq(&kept.subject, &subject)
-                || kept.choices != *choices
+    fn cached(&self, cx: &Cx, subject: Rc<dyn Any>, make: &dyn Fn() -> Html) -> Html {
+        let (routes, choices) = (cx.editor.routes(), &*self.choices);
+        let mut cached = self.cached.borrow_mut();
+        cached.take_if(|cached| {
+            !Rc::ptr_eq(&cached.routes, routes)
+                || !Rc::ptr_eq(&cached.subject, &subject)
+                || cached.choices != *choices
         });
-        let kept = kept.get_or_insert_with(|| Kept {
+        let cached = cached.get_or_insert_with(|| Cached {
             routes: routes.clone(),
             subject,
             choices: choices.clone(),
             view: make(),
         });
-        kept.view.clone()
+        cached.view.clone()
     }
 
     fn search_box(&self, label: &'static str) -> Html {
         let state = self.choices.clone();
         let oninput = move |event: InputEvent| {
             state.set(Choices {
-                search: value_of(&event),
+                search: value_of(&event).to_string(),
                 ..Choices::clone(&state)
             });
         };
@@ -135,8 +135,8 @@ fn options(label: &str, buttons: Vec<Html>) -> Html {
 }
 
 /// The elements that hold the panels' text. One function for each keeps the download small.
-fn block(class: &'static str, content: Html) -> Html {
-    html! { <div {class}>{ content }</div> }
+fn block(class: &'static str, content: &[Html]) -> Html {
+    html! { <div {class}>{ for content.iter().cloned() }</div> }
 }
 
 fn line(class: &'static str, text: &str) -> Html {
@@ -148,33 +148,30 @@ fn part(cx: &Cx, kind: Kind) -> Html {
         Kind::Table(id) | Kind::Overlaps(id) => id.0,
         Kind::Why | Kind::Log => 0,
     };
-    html! { <div class="why"><Part {key} live={cx.live()} {kind} /></div> }
+    html! { <div class="why"><Part {key} page={cx.props()} {kind} /></div> }
 }
 
 #[derive(PartialEq, Properties)]
 struct PartProps {
-    live: Live,
+    page: PageProps,
     kind: Kind,
 }
 
 #[component]
 fn Part(props: &PartProps) -> Html {
-    let local = Local {
+    let state = PartState {
         choices: use_state(Choices::default),
-        kept: use_mut_ref(|| None),
+        cached: use_mut_ref(|| None),
     };
-    let editor = props.live.handle.editor();
-    let cx = props.live.handle.cx(&editor);
-    let document = editor.document().clone();
+    let cx = &props.page.handle.cx();
+    let document = cx.editor.document().clone();
     match props.kind {
-        Kind::Why => panel::view(&cx, &local),
-        Kind::Log => log::view(&cx, &local),
-        Kind::Table(_) if editor.course.hides_preview() => {
-            line("muted", "Make your prediction first.")
-        }
-        Kind::Table(producer) => local.keep(&cx, document, &|| table::view(&cx, &local, producer)),
+        Kind::Why => panel::view(cx, &state),
+        Kind::Log => log::view(cx, &state),
+        Kind::Table(_) if cx.editor.hides_preview() => line("muted", "Make your prediction first."),
+        Kind::Table(producer) => state.cached(cx, document, &|| table::view(cx, &state, producer)),
         Kind::Overlaps(exchange) => {
-            local.keep(&cx, document, &|| patterns::overlaps(&cx, &local, exchange))
+            state.cached(cx, document, &|| patterns::overlaps(cx, &state, exchange))
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use yew::prelude::*;
 
-use super::{Local, block, card, line, message, option, options, queues};
+use super::{PartState, block, card, line, message, option, options, queues};
 use crate::document::wiring::shortened;
-use crate::document::{code, grouped};
+use crate::document::{Id, code, grouped};
 use crate::editor::Action;
 use crate::explain::{Attempt, cause_of_death, exchange_name};
 use crate::sim::Record;
@@ -13,23 +13,26 @@ use crate::ui::widgets::{empty, icon, icon_button_if, icons, key_text, styled_bu
 
 const LEFT: &str = "m12.5 5.5-5 4.5 5 4.5";
 
-pub fn view(cx: &Cx, local: &Local) -> Html {
-    let editor = cx.editor;
+pub fn view(cx: &Cx, state: &PartState) -> Html {
+    let editor = &*cx.editor;
     let serial = editor.shown_message();
-    let body = match (serial, serial.and_then(|serial| editor.sim.record(serial))) {
-        (Some(serial), Some(record)) => explanation(cx, local, serial, &record),
-        (Some(_), None) if editor.message.is_some() => {
+    let body = match (
+        serial,
+        serial.and_then(|serial| editor.running().record(serial)),
+    ) {
+        (Some(serial), Some(record)) => explanation(cx, state, serial, &record),
+        (Some(_), None) if editor.screen.message.is_some() => {
             let text = "It is not in the history: it is too old, came in heavy traffic, or has not been sent at this moment.";
             let parts = [empty("No record of that message", text), follow_button(cx)];
-            block("why-empty", parts.into_iter().collect())
+            block("why-empty", &parts)
         }
         _ => invitation(cx),
     };
-    [table(cx, local), body].into_iter().collect()
+    [table(cx, state), body].into_iter().collect()
 }
 
 fn invitation(cx: &Cx) -> Html {
-    let editor = cx.editor;
+    let editor = &*cx.editor;
     let is_drawn = editor.document().queues().next().is_some();
     let text = match is_drawn {
         true => "Send a message, and this panel shows for each queue why it got a copy or did not.",
@@ -43,7 +46,7 @@ fn invitation(cx: &Cx) -> Html {
     } else {
         code(&draft.routing_key)
     };
-    let is_offered = is_drawn && !editor.course.hides_preview();
+    let is_offered = is_drawn && !editor.hides_preview();
     let parts = [
         html! {
             <svg class="why-art" viewBox="0 0 168 76" aria-hidden="true">
@@ -60,7 +63,7 @@ fn invitation(cx: &Cx) -> Html {
             Html::default()
         },
     ];
-    block("why-empty", parts.into_iter().collect())
+    block("why-empty", &parts)
 }
 
 fn follow_button(cx: &Cx) -> Html {
@@ -72,8 +75,8 @@ fn follow_button(cx: &Cx) -> Html {
     )
 }
 
-fn explanation(cx: &Cx, local: &Local, serial: u64, record: &Record) -> Html {
-    let picked = local.choices.picked.filter(|picked| picked.0 == serial);
+fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html {
+    let picked = state.choices.picked.filter(|picked| picked.0 == serial);
     let last = record.routings.len().saturating_sub(1);
     let place = picked.map_or(last, |picked| picked.1.min(last));
     let routed = record.routings.get(place);
@@ -87,16 +90,12 @@ fn explanation(cx: &Cx, local: &Local, serial: u64, record: &Record) -> Html {
         ),
         None => format!("Published to {exchange}"),
     };
-    let has_next = cx
-        .editor
-        .sim
-        .latest_serial()
-        .is_some_and(|latest| serial < latest);
+    let has_next = Some(serial) < cx.editor.running().latest_serial();
     let select = |serial: u64| cx.on(Action::SelectMessage(Some(serial)));
     let heading = html! {
         <div class="why-title">
             <h2>{ format!("Message {}", grouped(serial)) }</h2>
-            if cx.editor.message.is_some() { { follow_button(cx) } }
+            if cx.editor.screen.message.is_some() { { follow_button(cx) } }
             { icon_button_if(serial > 1, LEFT, "Previous message", select(serial.saturating_sub(1))) }
             { icon_button_if(has_next, icons::RIGHT, "Next message", select(serial + 1)) }
         </div>
@@ -104,28 +103,25 @@ fn explanation(cx: &Cx, local: &Local, serial: u64, record: &Record) -> Html {
     let body = html! { <span class="muted">{ shortened(&shown.body, 40) }</span> };
     let head = [
         heading,
-        routings(local, serial, record, place),
+        routings(state, serial, record, place),
         line("muted", &origin),
-        block(
-            "why-key",
-            [key_text(&shown.routing_key), body].into_iter().collect(),
-        ),
+        block("why-key", &[key_text(&shown.routing_key), body]),
         message::losses(record),
     ];
     let parts = [
-        block("why-head", head.into_iter().collect()),
+        block("why-head", &head),
         match routed {
-            Some(routed) => local.keep(cx, routed.clone(), &|| queues::view(cx, local, routed)),
-            None => block("why-outcome", line("muted", "It has not been routed.")),
+            Some(routed) => state.cached(cx, routed.clone(), &|| queues::view(cx, state, routed)),
+            None => block("why-outcome", &[line("muted", "It has not been routed.")]),
         },
-        message::journey(cx, local, record),
+        message::journey(cx, state, record),
         message::properties(shown),
     ];
     parts.into_iter().collect()
 }
 
 /// A choice among the first routing, the chosen one and its neighbours, and the last.
-fn routings(local: &Local, serial: u64, record: &Record, chosen: usize) -> Html {
+fn routings(state: &PartState, serial: u64, record: &Record, chosen: usize) -> Html {
     let all = record.routings.len();
     if all < 2 {
         return Html::default();
@@ -147,35 +143,28 @@ fn routings(local: &Local, serial: u64, record: &Record, chosen: usize) -> Html 
         option(
             &label,
             place == chosen,
-            local.on(move |choices| choices.picked = Some((serial, place))),
+            state.on(move |choices| choices.picked = Some((serial, place))),
         )
     };
     options("Which routing", places.map(button).collect())
 }
 
 /// It comes first, so that a replay does not move it. It is made only while open.
-fn table(cx: &Cx, local: &Local) -> Html {
-    let editor = cx.editor;
-    let has_script = |id: &_| {
-        editor
-            .document()
-            .node(*id)
-            .and_then(|node| node.producer())
-            .is_some_and(|producer| !producer.messages.is_empty())
-    };
-    let sender = editor
-        .producer_for(&editor.composer.draft.exchange)
-        .into_iter();
-    let Some(producer) = sender
-        .chain(editor.document().producers().map(|(id, ..)| id))
-        .find(has_script)
-    else {
+fn table(cx: &Cx, state: &PartState) -> Html {
+    let editor = &*cx.editor;
+    let (document, composer) = (editor.document(), &editor.composer);
+    let script = |id: Id| Some(&document.node(id)?.producer()?.messages);
+    let sender = composer.producer_for(document, &composer.draft.exchange);
+    let mut producers = sender
+        .into_iter()
+        .chain(document.producers().map(|it| it.0));
+    let Some(producer) = producers.find(|id| script(*id).is_some_and(|it| !it.is_empty())) else {
         return Html::default();
     };
-    let open = local.choices.open;
+    let open = state.choices.open;
     html! {
         <section class="why-fold">
-            <button type="button" aria-expanded={open.to_string()} onclick={local.on(|choices| choices.open ^= true)}>
+            <button type="button" aria-expanded={open.to_string()} onclick={state.on(|choices| choices.open ^= true)}>
                 { icon(icons::RIGHT) }{ "Routing table and what if" }
             </button>
             if open { { super::table(cx, producer) } }

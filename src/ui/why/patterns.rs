@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Local, block, card, line};
+use super::{PartState, block, card, line};
 use crate::broker::ExchangeType;
 use crate::document::{Id, count, limits};
 use crate::explain::{self, saved_keys};
@@ -13,7 +13,7 @@ use crate::ui::widgets::{key_text, styled_button};
 const SAVED: usize = 8;
 
 pub fn pattern_help(cx: &Cx, exchange: Id, pattern: &str) -> Html {
-    if cx.editor.course.hides_preview() || pattern.len() > limits::NAME_BYTES {
+    if cx.editor.hides_preview() || pattern.len() > limits::NAME_BYTES {
         return Html::default();
     }
     let document = cx.editor.document();
@@ -57,11 +57,11 @@ pub fn pattern_help(cx: &Cx, exchange: Id, pattern: &str) -> Html {
         made_up("Would match", keys.examples(pattern)),
         made_up("Would just miss", keys.near_misses(pattern)),
     ];
-    block("why why-keys", parts.into_iter().collect())
+    block("why why-keys", &parts)
 }
 
-pub(super) fn overlaps(cx: &Cx, local: &Local, exchange: Id) -> Html {
-    let (document, routes) = (cx.editor.document(), cx.editor.sim.routes());
+pub(super) fn overlaps(cx: &Cx, state: &PartState, exchange: Id) -> Html {
+    let (document, routes) = (cx.editor.document(), cx.editor.routes());
     let name = document.name(exchange);
     let Some(id) = routes
         .find_exchange(name)
@@ -69,14 +69,14 @@ pub(super) fn overlaps(cx: &Cx, local: &Local, exchange: Id) -> Html {
     else {
         return Html::default();
     };
-    let most = 5 + local.choices.more[0];
+    let most = 5 + state.choices.more[0];
     let found = explain::overlaps(routes, id, &saved_keys(document, name), most);
     let more = (found.has_more && most < 50).then(|| {
         styled_button(
             "button small quiet",
             None,
             "Look for more",
-            local.on(|choices| choices.more[0] += 15),
+            state.on(|choices| choices.more[0] += 15),
         )
     });
     let pair = |pair: &explain::Overlap| {
@@ -87,9 +87,7 @@ pub(super) fn overlaps(cx: &Cx, local: &Local, exchange: Id) -> Html {
         };
         block(
             "why-overlap",
-            [line("why-relation", relation), line("", &pair.text)]
-                .into_iter()
-                .collect(),
+            &[line("why-relation", relation), line("", &pair.text)],
         )
     };
     let rest = match (&found.pairs[..], found.rest.as_str()) {
@@ -101,5 +99,5 @@ pub(super) fn overlaps(cx: &Cx, local: &Local, exchange: Id) -> Html {
         line("muted", rest),
         more.unwrap_or_default(),
     ];
-    block("why-overlaps", parts.into_iter().collect())
+    block("why-overlaps", &parts)
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Local, block, card, line};
+use super::{PartState, block, card, line};
 use crate::broker::{Message, QueueId, Routes, Text};
 use crate::document::{code, grouped, name_search};
 use crate::explain::{self, Ghosts, Group, Reason, Standing, Why, why};
@@ -16,23 +16,23 @@ const FEW: usize = 6;
 /// Each standing has a list that can be paged, and this one comes after them.
 const GHOST_LIST: usize = Standing::Unbound as usize + 1;
 
-pub fn view(cx: &Cx, local: &Local, routed: &Routed) -> Html {
+pub fn view(cx: &Cx, state: &PartState, routed: &Routed) -> Html {
     let Routed {
         routes,
         message,
-        verdict,
+        routing,
         ..
     } = routed;
-    let mut then = why(routes, message, verdict);
-    let current = cx.editor.sim.routes();
+    let mut then = why(routes, message, routing);
+    let current = cx.editor.routes();
     let has_changed = !Rc::ptr_eq(routes, current);
     if !has_changed {
-        then.ghosts = Ghosts::new(cx.editor.document(), cx.editor.sim.ghosts());
+        then.ghosts = Ghosts::new(cx.editor.document(), cx.editor.ghosts());
     }
     let afresh = has_changed.then(|| current.route(message).ok()).flatten();
     let afresh = afresh
         .as_ref()
-        .map(|verdict| why(current, message, verdict));
+        .map(|routing| why(current, message, routing));
     let now = if has_changed {
         afresh.as_ref()
     } else {
@@ -41,7 +41,7 @@ pub fn view(cx: &Cx, local: &Local, routed: &Routed) -> Html {
 
     let mut outcome = vec![line("why-summary", &then.summary())];
     outcome.extend(then.notes().iter().map(|note| line("", note)));
-    let is_lost = verdict.queues.is_empty() && verdict.cut.is_empty() && !message.mandatory;
+    let is_lost = routing.queues.is_empty() && routing.cut.is_empty() && !message.mandatory;
     let remedy = if is_lost {
         explain::remedy(Loss::NoRoute)
     } else {
@@ -55,7 +55,7 @@ pub fn view(cx: &Cx, local: &Local, routed: &Routed) -> Html {
     }
     let is_many = routes.queues().nth(FEW).is_some();
     let search = if is_many {
-        local.choices.search.as_str()
+        state.choices.search.as_str()
     } else {
         ""
     };
@@ -67,7 +67,7 @@ pub fn view(cx: &Cx, local: &Local, routed: &Routed) -> Html {
             (true, true) => 1,
             (true, false) => 3,
         };
-        let (shown, more) = local.page(*standing as usize, queues.len(), first, 10);
+        let (shown, more) = state.page(*standing as usize, queues.len(), first, 10);
         let cards = queues[..shown]
             .iter()
             .map(|queue| explained(cx, &then, now, message, *queue));
@@ -82,14 +82,14 @@ pub fn view(cx: &Cx, local: &Local, routed: &Routed) -> Html {
         false => String::new(),
     };
     let parts = [
-        block("why-outcome", outcome.into_iter().collect()),
+        block("why-outcome", &outcome),
         if is_many {
-            block("why-find", local.search_box("Find a queue"))
+            block("why-find", &[state.search_box("Find a queue")])
         } else {
             Html::default()
         },
         groups.iter().map(group).collect(),
-        absent(cx, local, &ghosts, is_many),
+        absent(cx, state, &ghosts, is_many),
         line("why-find", &nothing),
         line("why-remedy", remedy),
     ];
@@ -97,8 +97,8 @@ pub fn view(cx: &Cx, local: &Local, routed: &Routed) -> Html {
 }
 
 /// The queues that are drawn, but not on the broker.
-fn absent(cx: &Cx, local: &Local, ghosts: &[&(Text, String)], is_many: bool) -> Html {
-    let (shown, more) = local.page(GHOST_LIST, ghosts.len(), if is_many { 1 } else { FEW }, 10);
+fn absent(cx: &Cx, state: &PartState, ghosts: &[&(Text, String)], is_many: bool) -> Html {
+    let (shown, more) = state.page(GHOST_LIST, ghosts.len(), if is_many { 1 } else { FEW }, 10);
     let cards = ghosts[..shown].iter().map(|(queue, reason)| {
         let reason = Reason {
             queue: queue.clone(),
@@ -132,7 +132,7 @@ pub fn explained(
     queue: QueueId,
 ) -> Html {
     let reason = then.reason(queue);
-    let current: &Routes = cx.editor.sim.routes();
+    let current: &Routes = cx.editor.routes();
     let missed = current
         .find_queue(&reason.queue)
         .filter(|_| !reason.reached);

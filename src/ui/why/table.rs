@@ -2,20 +2,21 @@
 
 use yew::prelude::*;
 
-use super::{Local, block, card, line, option, options, queues};
+use super::{PartState, block, card, line, option, options, queues};
 use crate::broker::{ExchangeType, Message, QueueId};
 use crate::document::json::show_value;
 use crate::document::wiring::{shortened, visible};
 use crate::document::{Id, Node, code, count};
 use crate::editor::Action;
+use crate::editor::edit::{Edit, NodeEdit};
 use crate::explain::{Cell, Row, routing_table, type_name, why};
 use crate::ui::Cx;
 use crate::ui::widgets::{icons, styled_button};
 
 const COLUMNS: usize = 8;
 
-pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
-    let (editor, routes) = (cx.editor, cx.editor.sim.routes());
+pub fn view(cx: &Cx, state: &PartState, producer: Id) -> Html {
+    let (editor, routes) = (&*cx.editor, cx.editor.routes());
     let drafts = editor.document().node(producer).and_then(Node::producer);
     let drafts = drafts.map_or(&[][..], |producer| &producer.messages);
     if drafts.is_empty() {
@@ -24,20 +25,14 @@ pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
             "Once this producer has messages, a table shows where each would go.",
         );
     }
-    let (shown, more) = local.page(0, drafts.len(), 12, 25);
+    let (shown, more) = state.page(0, drafts.len(), 12, 25);
     let messages: Vec<Message> = drafts
         .iter()
         .zip(1..=shown as u64)
         .map(|(draft, serial)| draft.to_message(serial))
         .collect();
-    let search = &local.choices.search;
-    let table = routing_table(
-        routes,
-        &messages,
-        editor.baseline.as_deref(),
-        search,
-        COLUMNS,
-    );
+    let search = &state.choices.search;
+    let table = routing_table(routes, &messages, editor.baseline(), search, COLUMNS);
     let names: Vec<&str> = table
         .queues
         .iter()
@@ -48,7 +43,7 @@ pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
         let label = row_label(message);
         let cell = |(column, Cell { reached, changed }): (usize, &Cell)| {
             let place = Some((message.serial, table.queues[column].0 as usize));
-            let is_open = local.choices.picked == place;
+            let is_open = state.choices.picked == place;
             let verb = if *reached { "reaches" } else { "misses" };
             let meaning = format!(
                 "{label} {verb} {}{}",
@@ -58,7 +53,7 @@ pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
             html! {
                 <td class={changed.then_some("changed")}>
                     <button type="button" aria-pressed={is_open.to_string()}
-                        onclick={local.on(move |choices| choices.picked = place.filter(|_| !is_open))}>
+                        onclick={state.on(move |choices| choices.picked = place.filter(|_| !is_open))}>
                         { card::mark(*reached, &meaning) }
                     </button>
                 </td>
@@ -90,13 +85,13 @@ pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
     }
     let refusal = table.rows.iter().find_map(|row| row.outcome.as_ref().err());
     captions.extend(refusal.map(|reason| format!("A message would be refused. {reason}")));
-    let opened = local.choices.picked.and_then(|(serial, queue)| {
+    let opened = state.choices.picked.and_then(|(serial, queue)| {
         let (message, queue) = (messages.get(serial as usize - 1)?, QueueId(queue as u32));
-        let verdict = routes
+        let routing = routes
             .route(message)
             .ok()
             .filter(|_| table.queues.contains(&queue))?;
-        let why = why(routes, message, &verdict);
+        let why = why(routes, message, &routing);
         Some(queues::explained(cx, &why, Some(&why), message, queue))
     });
     if opened.is_none() {
@@ -113,7 +108,7 @@ pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
         true => format!("the first {shown} messages"),
         false => "these messages".into(),
     };
-    let changes = match (&editor.baseline, table.changes) {
+    let changes = match (editor.baseline(), table.changes) {
         (None, _) => String::new(),
         (Some(_), 0) => format!("The last change of type made no difference to {rows}."),
         (Some(_), changes) => format!(
@@ -124,11 +119,11 @@ pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
     let parts = [
         what_if(cx, &messages),
         if table.hidden > 0 || !search.is_empty() {
-            local.search_box("Find a queue in the table")
+            state.search_box("Find a queue in the table")
         } else {
             Html::default()
         },
-        block("why-grid", grid),
+        block("why-grid", &[grid]),
         more,
         line(
             if table.changes > 0 {
@@ -147,7 +142,7 @@ pub fn view(cx: &Cx, local: &Local, producer: Id) -> Html {
             cx.on(Action::Replay),
         ),
     ];
-    block("why-table", parts.into_iter().collect())
+    block("why-table", &parts)
 }
 
 /// The key; with headers too, or else the body, where there is no key to tell messages apart.
@@ -173,7 +168,7 @@ fn what_if(cx: &Cx, messages: &[Message]) -> Html {
     let document = cx.editor.document();
     let switch = |(id, node, kind): (Id, &Node, ExchangeType)| {
         // Binding keys are no weights, so consistent hash is only ever a type to come back to.
-        let was_hash = cx.editor.baseline.as_ref().is_some_and(|routes| {
+        let was_hash = cx.editor.baseline().is_some_and(|routes| {
             let earlier = routes.find_exchange(&node.name);
             earlier.is_some_and(|id| routes.exchange(id).kind == ExchangeType::ConsistentHash)
         });
@@ -181,11 +176,8 @@ fn what_if(cx: &Cx, messages: &[Message]) -> Html {
             .into_iter()
             .filter(|other| *other != ExchangeType::ConsistentHash || *other == kind || was_hash);
         let button = |other: ExchangeType| {
-            let onclick = cx.on_edit(move |document| {
-                if let Some(exchange) = document.node_mut(id).and_then(Node::exchange_mut) {
-                    exchange.type_name = other.name().into();
-                }
-            });
+            let retype = NodeEdit::ExchangeType(other.name().into());
+            let onclick = cx.on_edit(Edit::Nodes(vec![id], retype));
             option(type_name(other), other == kind, onclick)
         };
         let question = line("", &format!("What if {} were…", code(&node.name)));

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::pairs::Pairs;
 use super::{checked, parse_number, prose, value_of};
-use crate::broker::Table;
+use crate::broker::{Table, Text};
 use crate::ui::Commit;
 
 #[derive(Clone, Default, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Field {
     placeholder: AttrValue,
     mono: bool,
     ignored: bool,
-    on_type: Option<Callback<String>>,
+    on_type: Option<Callback<Text>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -37,6 +37,14 @@ impl Field {
             label: label.to_string().into(),
             ..Self::default()
         }
+    }
+
+    /// A name or key, with a warning in place of its help if it starts or ends with a space.
+    pub fn exact(label: &str, value: &str, help: &str) -> Self {
+        Self::new(label).mono().help(match value.trim() == value {
+            true => help,
+            false => "This starts or ends with a space, and the space counts.",
+        })
     }
 
     /// A line of plain help, in which `backticks` mark code.
@@ -67,26 +75,26 @@ impl Field {
         self
     }
 
-    pub fn on_type(mut self, callback: Callback<String>) -> Self {
+    pub fn on_type(mut self, callback: Callback<Text>) -> Self {
         self.on_type = Some(callback);
         self
     }
 
-    fn view(self, control: Control, value: String, commit: Commit<String>) -> Html {
+    fn view(self, control: Control, value: String, commit: Commit<Text>) -> Html {
         html! { <Labelled field={self} {control} {value} {commit} /> }
     }
 
-    pub fn text(self, value: &str, commit: Commit<String>) -> Html {
+    pub fn text(self, value: &str, commit: Commit<Text>) -> Html {
         self.view(Control::Text, value.into(), commit)
     }
 
-    pub fn area(self, value: &str, commit: Commit<String>) -> Html {
+    pub fn area(self, value: &str, commit: Commit<Text>) -> Html {
         self.view(Control::Area, value.into(), commit)
     }
 
     /// Empty means none.
     pub fn number(self, value: Option<f64>, commit: Commit<Option<f64>>) -> Html {
-        let commit = Callback::from(move |typed: String| commit.emit(read_number(&typed)?));
+        let commit = Callback::from(move |typed: Text| commit.emit(read_number(&typed)?));
         let shown = value.map(|number| number.to_string()).unwrap_or_default();
         self.view(Control::Number, shown, commit)
     }
@@ -96,7 +104,7 @@ impl Field {
         self,
         options: &[(impl AsRef<str>, impl AsRef<str>)],
         chosen: &str,
-        commit: Commit<String>,
+        commit: Commit<Text>,
     ) -> Html {
         let options = options
             .iter()
@@ -105,7 +113,7 @@ impl Field {
     }
 
     pub fn toggle(self, on: bool, commit: Commit<bool>) -> Html {
-        let commit = Callback::from(move |value: String| commit.emit(value == "true"));
+        let commit = Callback::from(move |value: Text| commit.emit(&*value == "true"));
         self.view(Control::Toggle, on.to_string(), commit)
     }
 
@@ -149,26 +157,20 @@ struct Props {
     field: Field,
     control: Control,
     value: String,
-    commit: Commit<String>,
+    commit: Commit<Text>,
 }
 
 /// What was typed over which value, and why it was refused.
 #[derive(Default)]
 struct Typed {
     over: String,
-    text: Option<String>,
+    text: Option<Text>,
     error: Option<String>,
 }
 
 #[component]
-fn Labelled(
-    Props {
-        field,
-        control,
-        value,
-        commit,
-    }: &Props,
-) -> Html {
+fn Labelled(props: &Props) -> Html {
+    let (field, control, value) = (&props.field, &props.control, &props.value);
     static FIELDS: AtomicU32 = AtomicU32::new(0);
     let id = use_memo((), |()| FIELDS.fetch_add(1, Ordering::Relaxed));
     let (typed, update) = (use_mut_ref(Typed::default), use_force_update());
@@ -193,12 +195,11 @@ fn Labelled(
     });
     let is_toggle = *control == Control::Toggle;
     let onchange = Callback::from({
-        let (typed, update, commit) = (typed.clone(), update.clone(), commit.clone());
+        let (typed, update, commit) = (typed.clone(), update.clone(), props.commit.clone());
         move |event: Event| {
-            let text = if is_toggle {
-                checked(&event).to_string()
-            } else {
-                value_of(&event)
+            let text = match is_toggle {
+                true => checked(&event).to_string().into(),
+                false => value_of(&event),
             };
             let error = commit.emit(text).err();
             let mut typed = typed.borrow_mut();
@@ -222,7 +223,7 @@ fn Labelled(
         AttrValue::from(format!("field-{id}")),
         AttrValue::from(format!("about-{id}")),
     );
-    let shown = typed.text.clone().unwrap_or_else(|| value.clone());
+    let shown = typed.text.as_deref().unwrap_or(value).to_string();
     let invalid = typed.error.is_some().then_some("true");
     let placeholder = (!field.placeholder.is_empty()).then(|| field.placeholder.clone());
     let input = match control {

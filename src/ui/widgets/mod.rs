@@ -1,20 +1,23 @@
 //! The small parts that every panel is made of. `www/css/widgets.css` styles them.
 
 mod field;
+mod form;
 pub mod icons;
 mod overlay;
 mod pairs;
 
 use std::str::FromStr;
 
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlInputElement};
+use wasm_bindgen::JsValue;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 pub use field::Field;
+pub use form::Form;
 pub use icons::icon;
 pub use overlay::{close_menus, dialog, menu};
 
+use crate::broker::Text;
 use crate::document::wiring::visible;
 
 pub fn button(label: &str, onclick: Callback<MouseEvent>) -> Html {
@@ -73,6 +76,14 @@ pub fn disclosure(summary: &str, body: Html) -> Html {
     }
 }
 
+/// A title that says how many of the things under it are set.
+pub fn counted(title: &str, set: usize) -> String {
+    match set {
+        0 => title.into(),
+        _ => format!("{title} ({set})"),
+    }
+}
+
 pub fn section(title: &str, body: Html) -> Html {
     html! {
         <section class="section stack">
@@ -87,15 +98,12 @@ pub fn empty(title: &str, text: &str) -> Html {
 }
 
 /// What the input, select or text area that an event came from holds.
-pub fn value_of(event: &Event) -> String {
-    let control = event
+pub fn value_of(event: &Event) -> Text {
+    let value = |control| js_sys::Reflect::get(&JsValue::from(control), &"value".into()).ok();
+    let text = event
         .target()
-        .unwrap_or_else(|| gloo::utils::window().into());
-    let value = js_sys::Reflect::get(&control, &"value".into());
-    value
-        .ok()
-        .and_then(|value| value.as_string())
-        .unwrap_or_default()
+        .and_then(|control| value(control)?.as_string());
+    text.unwrap_or_default().into()
 }
 
 /// A finite number. The browser reads it, because Rust's own reader brings a 10 KB table with it.
@@ -116,12 +124,4 @@ pub fn checked(event: &Event) -> bool {
     event
         .target_dyn_into::<HtmlInputElement>()
         .is_some_and(|input| input.checked())
-}
-
-/// Whether an event came from inside something that matches the selector.
-pub fn within(event: &Event, selector: &str) -> bool {
-    let target = event
-        .target()
-        .and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|element| element.closest(selector).ok().flatten().is_some())
 }

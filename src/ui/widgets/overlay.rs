@@ -1,12 +1,13 @@
 //! Menus and dialogs.
 
 use gloo::utils::document;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, HtmlElement};
+
+use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::{icon, icon_button, icons, prose, within};
+use super::{icon, icon_button, icons, prose};
 use crate::editor::{Action, Notice};
+use crate::ui::dom::{focus, within};
 use crate::ui::{Cx, Handle};
 
 /// Choosing a `.menu-item` closes it.
@@ -28,14 +29,12 @@ pub fn close_menus(unless: Option<&Event>) -> bool {
         return false;
     };
     _ = menu.remove_attribute("open");
-    if let Some(summary) = menu.first_element_child().filter(|_| unless.is_none()) {
-        _ = summary.unchecked_ref::<HtmlElement>().focus();
-    }
+    focus(menu.first_element_child().filter(|_| unless.is_none()));
     true
 }
 
 pub fn dialog(cx: &Cx, title: &str, body: Html) -> Html {
-    let (handle, notice) = (cx.handle.clone(), cx.editor.notice.clone());
+    let (handle, notice) = (cx.handle.clone(), cx.editor.screen.notice.clone());
     html! { <Modal {handle} {notice} title={title.to_string()} {body} /> }
 }
 
@@ -56,7 +55,7 @@ fn Modal(props: &ModalProps) -> Html {
         _ = element
             .cast::<HtmlDialogElement>()
             .map(|dialog| dialog.show_modal());
-        move || _ = opener.map(|opener| opener.unchecked_ref::<HtmlElement>().focus())
+        move || focus(opener)
     });
     let handle = props.handle.clone();
     let close = Callback::from(move |()| handle.send(Action::Dialog(None)));

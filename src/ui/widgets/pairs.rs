@@ -66,7 +66,7 @@ pub fn Pairs(props: &Props) -> Html {
     let cell = |row: usize, column: usize| {
         let (state, update) = (state.clone(), update.clone());
         let oninput = move |event: InputEvent| {
-            state.borrow_mut().cells[row][column] = value_of(&event);
+            state.borrow_mut().cells[row][column] = value_of(&event).to_string();
             update.force_update();
         };
         let part = ["name", "value"][column];

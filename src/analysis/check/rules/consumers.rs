@@ -1,6 +1,6 @@
 //! How consumers share a queue, and what they do with a message that fails.
 
-use super::{Cases, Hint, Survey, Warning, graded};
+use super::{Cases, Facts, Hint, Warning, graded};
 use crate::analysis::check::fix::Repair;
 use crate::broker::{Destination, QueueId, Value};
 use crate::document::{Binding, Consumer, Id, Kind, Node, Queue, Reaction, grouped};
@@ -15,35 +15,27 @@ fn edit_consumer(repair: &mut Repair, id: Id, edit: &dyn Fn(&mut Consumer)) {
     });
 }
 
-fn is_shared(survey: &Survey, id: Id, queue: QueueId) -> bool {
-    survey.consumers_of(id).len() > 1 && !survey.routes.settings(queue).single_active
+fn is_shared(facts: &Facts, id: Id, queue: QueueId) -> bool {
+    facts.consumers_of(id).len() > 1 && !facts.routes.settings(queue).single_active
 }
 
-pub fn endless_requeue(survey: &Survey, cases: &mut Cases) {
-    for (id, queue) in survey.queues() {
-        let settings = survey.routes.settings(queue);
-        let requeuing: Vec<Id> = (survey.consumers_of(id).iter())
-            .filter(|(_, c)| !c.auto_ack)
-            .filter(|(_, c)| {
-                matches!(
-                    c.reaction,
-                    Reaction::Requeue
-                        | Reaction::Fail {
-                            percent: 100..,
-                            requeue: true
-                        }
-                )
-            })
+pub fn endless_requeue(facts: &Facts, cases: &mut Cases) {
+    for (id, queue) in facts.queues() {
+        let settings = facts.routes.settings(queue);
+        let requeuing: Vec<Id> = facts
+            .consumers_of(id)
+            .iter()
+            .filter(|(_, consumer)| consumer.nacked_percent(true) >= 100)
             .map(|(id, _)| *id)
             .collect();
-        let Some(consumer) = requeuing.first().filter(|_| !settings.quorum) else {
+        let Some(consumer) = requeuing.first().filter(|_| !settings.is_quorum()) else {
             continue;
         };
         let message = format!(
             "{} requeues every message. Each returns to its old place in {} and is delivered \
              again at once: a classic queue never gives up, and a requeue never dead-letters.",
-            survey.name(*consumer),
-            survey.name(id)
+            facts.name(*consumer),
+            facts.name(id)
         );
         let needs_wait_queue = settings.dead_letter_exchange.is_none();
         let label = if needs_wait_queue {
@@ -75,52 +67,42 @@ fn add_wait_queue(repair: &mut Repair, queue: Id) {
     }
 }
 
-pub fn discarded_rejection(survey: &Survey, cases: &mut Cases) {
-    for (id, queue) in survey.queues() {
-        let rejects = |(_, c): &&(Id, &Consumer)| {
-            !c.auto_ack
-                && matches!(
-                    c.reaction,
-                    Reaction::Reject
-                        | Reaction::Fail {
-                            percent: 1..,
-                            requeue: false
-                        }
-                )
-        };
-        if let Some((consumer, _)) = survey.consumers_of(id).iter().find(rejects)
-            && survey.routes.settings(queue).dead_letter_exchange.is_none()
+pub fn discarded_rejection(facts: &Facts, cases: &mut Cases) {
+    for (id, queue) in facts.queues() {
+        let rejects = |(_, consumer): &&(Id, &Consumer)| consumer.nacked_percent(false) > 0;
+        if let Some((consumer, _)) = facts.consumers_of(id).iter().find(rejects)
+            && facts.routes.settings(queue).dead_letter_exchange.is_none()
         {
             let message = format!(
                 "{} rejects messages, and {} has no dead-letter exchange to send them to.",
-                survey.name(*consumer),
-                survey.name(id)
+                facts.name(*consumer),
+                facts.name(id)
             );
-            cases
-                .add(Warning, id, message)
-                .fix("Add a dead-letter exchange", move |r| {
-                    r.catch_with(id, "x-dead-letter-exchange", ".dead");
-                });
+            let case = cases.add(Warning, id, message);
+            case.fix("Add a dead-letter exchange", move |r| {
+                r.catch_with(id, "x-dead-letter-exchange", ".dead");
+            });
         }
     }
 }
 
-pub fn unlimited_prefetch(survey: &Survey, cases: &mut Cases) {
-    for (id, queue) in survey.queues() {
-        let consumers = survey.consumers_of(id);
-        let greedy: Vec<Id> = (consumers.iter())
+pub fn unlimited_prefetch(facts: &Facts, cases: &mut Cases) {
+    for (id, queue) in facts.queues() {
+        let consumers = facts.consumers_of(id);
+        let greedy: Vec<Id> = consumers
+            .iter()
             .filter(|(_, c)| c.work_ms > 0 && (c.auto_ack || c.prefetch == 0))
             .map(|(id, _)| *id)
             .collect();
-        let Some(first) = greedy.first().filter(|_| is_shared(survey, id, queue)) else {
+        let Some(first) = greedy.first().filter(|_| is_shared(facts, id, queue)) else {
             continue;
         };
-        let is_auto = survey.node(*first).consumer().is_some_and(|c| c.auto_ack);
+        let is_auto = facts.node(*first).consumer().is_some_and(|c| c.auto_ack);
         let message = format!(
             "{} has no limit on what it takes from {}, because {}. It is handed messages while it \
              is busy, even when another consumer is idle.",
-            survey.name(*first),
-            survey.name(id),
+            facts.name(*first),
+            facts.name(id),
             if is_auto {
                 "it acks automatically"
             } else {
@@ -139,38 +121,39 @@ pub fn unlimited_prefetch(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn ignored_prefetch(survey: &Survey, cases: &mut Cases) {
-    for (id, _, consumer) in survey.document.consumers() {
+pub fn ignored_prefetch(facts: &Facts, cases: &mut Cases) {
+    for (id, _, consumer) in facts.document.consumers() {
         if consumer.auto_ack && consumer.prefetch > 0 {
             let message = format!(
                 "{} acks automatically, so its prefetch of {} is ignored: prefetch limits only \
                  unacknowledged messages.",
-                survey.name(id),
+                facts.name(id),
                 grouped(consumer.prefetch.into())
             );
-            cases
-                .add(Hint, id, message)
-                .fix("Use manual acks", move |r| {
-                    edit_consumer(r, id, &|c| c.auto_ack = false);
-                });
+            let case = cases.add(Hint, id, message);
+            case.fix("Use manual acks", move |r| {
+                edit_consumer(r, id, &|c| c.auto_ack = false);
+            });
         }
     }
 }
 
-pub fn shared_queue(survey: &Survey, cases: &mut Cases) {
-    for (id, queue) in survey.queues() {
-        if !is_shared(survey, id, queue) {
+pub fn shared_queue(facts: &Facts, cases: &mut Cases) {
+    for (id, queue) in facts.queues() {
+        if !is_shared(facts, id, queue) {
             continue;
         }
-        let consumers: Vec<Id> = survey.consumers_of(id).iter().map(|(id, _)| *id).collect();
+        let consumers: Vec<Id> = facts.consumers_of(id).iter().map(|(id, _)| *id).collect();
         let message = format!(
             "{} consumers share {}, so each message goes to one of them. That is how work is \
              divided. For each to get every message, give each its own queue.",
             grouped(consumers.len() as u64),
-            survey.name(id)
+            facts.name(id)
         );
-        let bindings: Vec<Id> = (survey.routes.bindings_to(Destination::Queue(queue)))
-            .map(|binding| Id(survey.routes.binding(binding).tag))
+        let bindings: Vec<Id> = facts
+            .routes
+            .bindings_to(Destination::Queue(queue))
+            .map(|binding| Id(facts.routes.binding(binding).tag))
             .collect();
         let case = cases.add(Hint, id, message);
         // With no binding to copy, a second queue would get nothing.

@@ -1,7 +1,7 @@
 //! A binding that adds nothing, because another between the same two nodes matches all that it does.
 
-use super::{Cases, Hint, Survey};
-use crate::analysis::check::survey::Link;
+use super::{Cases, Facts, Hint};
+use crate::analysis::check::facts::Link;
 use crate::broker::{ExchangeType, Map, Set};
 use crate::document::{Id, code};
 use crate::pattern::{self, Relation};
@@ -11,21 +11,21 @@ const COMPARISON_COST: usize = 200;
 /// A comparison that is given up has done all the work that one may do.
 const ABANDONED_COST: usize = 250_000;
 
-pub fn covered_binding(survey: &Survey, cases: &mut Cases) {
+pub fn covered_binding(facts: &Facts, cases: &mut Cases) {
     let mut pairs: Map<(Id, Id), Vec<&Link>> = Map::default();
     let ends = |link: &Link| (link.binding.source, link.binding.destination);
-    for link in &survey.links {
+    for link in &facts.links {
         pairs.entry(ends(link)).or_default().push(link);
     }
-    for link in &survey.links {
+    for link in &facts.links {
         if let Some(links) = pairs.remove(&ends(link)).filter(|links| links.len() > 1) {
-            among(survey, &links, cases);
+            among(facts, &links, cases);
         }
     }
 }
 
 /// Goes from the newest, so that of two equal bindings the older stays.
-fn among(survey: &Survey, links: &[&Link], cases: &mut Cases) {
+fn among(facts: &Facts, links: &[&Link], cases: &mut Cases) {
     let kind = links[0].kind;
     let mut first_with_key: Map<&str, &Link> = Map::default();
     for link in links.iter().rev() {
@@ -42,23 +42,24 @@ fn among(survey: &Survey, links: &[&Link], cases: &mut Cases) {
         let twin =
             Some(first_with_key[&*link.binding.key]).filter(|_| kind != ExchangeType::Headers);
         let cover = twin.filter(|twin| twin.id != link.id).or_else(|| {
-            let example = (kind == ExchangeType::Topic && !survey.pattern_work.is_spent())
+            let example = (kind == ExchangeType::Topic && !facts.pattern_work.is_spent())
                 .then(|| pattern::example(&link.binding.key));
-            (wide.iter().copied())
-                .take_while(|_| survey.pattern_work.spend(1))
+            wide.iter()
+                .copied()
+                .take_while(|_| facts.pattern_work.spend(1))
                 .filter(|other| other.id != link.id && !covered.contains(&other.id))
-                .find(|other| covers(survey, other, link, example.as_deref().unwrap_or_default()))
+                .find(|other| covers(facts, other, link, example.as_deref().unwrap_or_default()))
         });
         if let Some(cover) = cover {
             covered.insert(link.id);
-            report(survey, link, cover, cases);
+            report(facts, link, cover, cases);
         }
     }
 }
 
 /// `example` is a key that `narrow` matches: most patterns are ruled out by that alone.
-fn covers(survey: &Survey, wide: &Link, narrow: &Link, example: &str) -> bool {
-    let (work, dialect) = (&survey.pattern_work, survey.dialect());
+fn covers(facts: &Facts, wide: &Link, narrow: &Link, example: &str) -> bool {
+    let (work, dialect) = (&facts.pattern_work, facts.dialect());
     let (wide_key, narrow_key) = (&*wide.binding.key, &*narrow.binding.key);
     match wide.kind {
         ExchangeType::Topic => {
@@ -78,7 +79,7 @@ fn covers(survey: &Survey, wide: &Link, narrow: &Link, example: &str) -> bool {
             }
         }
         ExchangeType::Headers => {
-            let [wide, narrow] = [wide, narrow].map(|link| survey.header_test(link.binding));
+            let [wide, narrow] = [wide, narrow].map(|link| facts.header_test(link.binding));
             let cost = (wide.pairs.len() + wide.skipped.len() + 1)
                 * (narrow.pairs.len() + narrow.skipped.len() + 1);
             // One that matches nothing has a finding of its own.
@@ -89,12 +90,9 @@ fn covers(survey: &Survey, wide: &Link, narrow: &Link, example: &str) -> bool {
     }
 }
 
-fn report(survey: &Survey, link: &Link, cover: &Link, cases: &mut Cases) {
+fn report(facts: &Facts, link: &Link, cover: &Link, cases: &mut Cases) {
     let (id, binding) = (link.id, link.binding);
-    let (source, destination) = (
-        survey.name(binding.source),
-        survey.name(binding.destination),
-    );
+    let (source, destination) = (facts.name(binding.source), facts.name(binding.destination));
     let message = match link.kind {
         ExchangeType::ConsistentHash => format!(
             "{destination} is bound to {source} more than once. RabbitMQ counts only the first \

@@ -1,36 +1,30 @@
 //! Exchanges that lose what they are given.
 
-use super::{Cases, Error, Hint, Survey, Warning, graded};
+use super::{Cases, Error, Facts, Hint, Warning, graded};
 use crate::broker::{ExchangeType, Map, Set, Text};
 use crate::document::{Id, code};
 
-pub fn dead_end(survey: &Survey, cases: &mut Cases) {
+pub fn dead_end(facts: &Facts, cases: &mut Cases) {
     let mut first_key: Map<&str, &Text> = Map::default();
-    for sent in survey.sent.iter().rev() {
+    for sent in facts.sent.iter().rev() {
         first_key.insert(&sent.draft.exchange, &sent.draft.routing_key);
     }
-    let mut fed: Set<Id> = (survey.links.iter().map(|l| l.binding.destination)).collect();
-    for (_, _, producer) in survey.document.producers() {
+    let mut fed: Set<Id> = facts.links.iter().map(|l| l.binding.destination).collect();
+    for (_, _, producer) in facts.document.producers() {
         fed.extend(&producer.exchanges);
     }
-    let exchanges = survey.exchanges();
-    fed.extend(exchanges.iter().filter_map(|(id, _)| survey.alternate(*id)));
+    let exchanges = facts.exchanges();
+    fed.extend(exchanges.iter().filter_map(|(id, _)| facts.alternate(*id)));
     // Dead letters that end here have a finding of their own.
-    let takes_dead_letters: Set<&str> = (survey.routes.queues())
-        .filter_map(|queue| {
-            survey
-                .routes
-                .settings(queue)
-                .dead_letter_exchange
-                .as_deref()
-        })
-        .collect();
+    let settings = facts.routes.queues().map(|id| facts.routes.settings(id));
+    let named = settings.filter_map(|it| it.dead_letter_exchange.as_deref());
+    let takes_dead_letters: Set<&str> = named.collect();
     for (id, _) in exchanges {
-        let name = &*survey.node(id).name;
+        let name = &*facts.node(id).name;
         let key = first_key.get(name).copied().cloned();
         let is_fed = key.is_some() || fed.contains(&id);
-        let is_idle = !survey.is_own(id) || takes_dead_letters.contains(name);
-        if !survey.is_dead_end(name) || (is_idle && !is_fed) {
+        let is_idle = !facts.is_own(id) || takes_dead_letters.contains(name);
+        if !facts.is_dead_end(name) || (is_idle && !is_fed) {
             continue;
         }
         let message = format!(
@@ -39,30 +33,29 @@ pub fn dead_end(survey: &Survey, cases: &mut Cases) {
             code(name)
         );
         let severity = graded(key.is_some(), Error, graded(is_fed, Warning, Hint));
-        cases
-            .add(severity, id, message)
-            .fix("Bind a new queue", move |r| {
-                r.bind_new_queue(id, key.as_deref().unwrap_or_default());
-            });
+        let case = cases.add(severity, id, message);
+        case.fix("Bind a new queue", move |r| {
+            r.bind_new_queue(id, key.as_deref().unwrap_or_default());
+        });
     }
 }
 
-pub fn missing_alternate(survey: &Survey, cases: &mut Cases) {
-    for (id, exchange) in survey.exchanges() {
-        let Some(alternate) = survey.routes.alternate(exchange).cloned() else {
+pub fn missing_alternate(facts: &Facts, cases: &mut Cases) {
+    for (id, exchange) in facts.exchanges() {
+        let Some(alternate) = facts.routes.alternate(exchange).cloned() else {
             continue;
         };
-        let is_drawn = survey.exchange_id(&alternate).is_some();
+        let is_drawn = facts.exchange_id(&alternate).is_some();
         let why = match &*alternate {
-            "" if survey.dialect().default_routes_as_alternate() => continue,
+            "" if facts.dialect().default_routes_as_alternate => continue,
             "" => "routes nothing as an alternate",
             _ if is_drawn => continue,
-            name if survey.is_dead_end(name) => "has no bindings",
+            name if facts.is_dead_end(name) => "has no bindings",
             _ => "does not exist",
         };
         let message = format!(
             "{} hands what it cannot route to {}, which {why}, so those messages are lost.",
-            survey.name(id),
+            facts.name(id),
             code(&alternate)
         );
         let case = cases.add(Error, id, message);
@@ -74,37 +67,37 @@ pub fn missing_alternate(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn selective_alternate(survey: &Survey, cases: &mut Cases) {
+pub fn selective_alternate(facts: &Facts, cases: &mut Cases) {
     let mut catching: Set<Id> = Set::default();
-    for link in &survey.links {
+    for link in &facts.links {
         let catches_all = match link.kind {
             ExchangeType::Direct => false,
             ExchangeType::Topic => link.binding.key.split('.').all(|word| word == "#"),
-            ExchangeType::Headers => survey.header_test(link.binding).matches_everything(),
+            ExchangeType::Headers => facts.header_test(link.binding).matches_everything(),
             ExchangeType::Fanout | ExchangeType::ConsistentHash => true,
         };
         catching.extend(catches_all.then_some(link.binding.source));
     }
-    for (id, _) in survey.exchanges() {
-        let Some(alternate) = survey.alternate(id).filter(|id| survey.is_live(*id)) else {
+    for (id, _) in facts.exchanges() {
+        let Some(alternate) = facts.alternate(id).filter(|id| facts.is_live(*id)) else {
             continue;
         };
-        let passes_on = survey
+        let passes_on = facts
             .alternate(alternate)
             .is_some_and(|next| next != alternate);
-        let is_empty = survey.is_dead_end(&survey.node(alternate).name);
+        let is_empty = facts.is_dead_end(&facts.node(alternate).name);
         if passes_on || is_empty || !catching.insert(alternate) {
             continue;
         }
         let message = format!(
             "{} hands what it cannot route to {}, which routes it as any {} exchange would, with \
              the same key. What matches nothing there either is dropped.",
-            survey.name(id),
-            survey.name(alternate),
-            survey.kind(alternate).unwrap_or_default().name()
+            facts.name(id),
+            facts.name(alternate),
+            facts.kind(alternate).unwrap_or_default().name()
         );
         let case = cases.add(Warning, alternate, message);
-        if survey.is_own(alternate) {
+        if facts.is_own(alternate) {
             case.fix("Make it a fanout", move |r| {
                 r.set_type(alternate, ExchangeType::Fanout)
             });

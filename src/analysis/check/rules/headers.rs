@@ -1,16 +1,17 @@
 //! Header matching that is not what it seems.
 
-use super::{Cases, Hint, Survey, Warning, graded};
+use super::{Cases, Facts, Hint, Warning, graded};
 use crate::broker::{ExchangeType, Set};
 use crate::document::{Id, Kind, code, list};
 
-pub fn ignored_arguments(survey: &Survey, cases: &mut Cases) {
+pub fn ignored_arguments(facts: &Facts, cases: &mut Cases) {
     // As a headers exchange, these would send everything down their bindings without arguments.
-    let has_plain_binding: Set<Id> = (survey.links.iter())
+    let links = facts.links.iter();
+    let has_plain_binding: Set<Id> = links
         .filter(|link| link.binding.arguments.is_empty())
         .map(|link| link.binding.source)
         .collect();
-    for link in &survey.links {
+    for link in &facts.links {
         let (source, arguments) = (link.binding.source, &link.binding.arguments);
         if link.kind == ExchangeType::Headers || arguments.is_empty() {
             continue;
@@ -19,9 +20,9 @@ pub fn ignored_arguments(survey: &Survey, cases: &mut Cases) {
         let message = format!(
             "{} is a {} exchange, and only a headers exchange reads binding arguments. So {} gets \
              {}, whatever the binding says about {}.",
-            survey.name(source),
+            facts.name(source),
             link.kind.name(),
-            survey.name(link.binding.destination),
+            facts.name(link.binding.destination),
             match link.kind {
                 ExchangeType::Fanout => "everything".into(),
                 ExchangeType::ConsistentHash => "its share".into(),
@@ -32,7 +33,7 @@ pub fn ignored_arguments(survey: &Survey, cases: &mut Cases) {
         // Without `x-match` they may be notes that a program keeps on the binding.
         let is_filter = arguments.get("x-match").is_some();
         let case = cases.add(graded(is_filter, Warning, Hint), link.id, message);
-        if is_filter && survey.is_own(source) && !has_plain_binding.contains(&source) {
+        if is_filter && facts.is_own(source) && !has_plain_binding.contains(&source) {
             case.fix("Make it a headers exchange", move |r| {
                 r.set_type(source, ExchangeType::Headers)
             });
@@ -40,20 +41,16 @@ pub fn ignored_arguments(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn ignored_header(survey: &Survey, cases: &mut Cases) {
-    for link in survey
-        .links
-        .iter()
-        .filter(|link| link.kind == ExchangeType::Headers)
-    {
-        let (id, test) = (link.id, survey.header_test(link.binding));
+pub fn ignored_header(facts: &Facts, cases: &mut Cases) {
+    for link in facts.links_of(ExchangeType::Headers) {
+        let (id, test) = (link.id, facts.header_test(link.binding));
         if test.skipped.is_empty() {
             continue;
         }
         let names: Vec<String> = test.skipped.iter().map(|name| code(name)).collect();
         let message = format!(
             "The binding to {} skips {}, as it does every name that starts with `x-`{}.",
-            survey.name(link.binding.destination),
+            facts.name(link.binding.destination),
             list(&names),
             match (test.pairs.is_empty(), test.any) {
                 (false, _) => "",
@@ -63,7 +60,7 @@ pub fn ignored_header(survey: &Survey, cases: &mut Cases) {
         );
         let case = cases.add(Warning, id, message);
         let mode = if test.any { "any-with-x" } else { "all-with-x" };
-        if survey.dialect().match_modes().contains(&mode) {
+        if facts.dialect().match_modes.contains(&mode) {
             case.fix(&format!("Use {mode}"), move |r| {
                 r.set_argument(id, "x-match", Some(mode.into()))
             });
@@ -71,52 +68,41 @@ pub fn ignored_header(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn no_pairs(survey: &Survey, cases: &mut Cases) {
-    for link in survey
-        .links
-        .iter()
-        .filter(|link| link.kind == ExchangeType::Headers)
-    {
-        let (id, test) = (link.id, survey.header_test(link.binding));
+pub fn no_pairs(facts: &Facts, cases: &mut Cases) {
+    for link in facts.links_of(ExchangeType::Headers) {
+        let (id, test) = (link.id, facts.header_test(link.binding));
         if !test.pairs.is_empty() || !test.skipped.is_empty() {
             continue;
         }
         let start = format!(
             "The binding to {} lists no headers",
-            survey.name(link.binding.destination)
+            facts.name(link.binding.destination)
         );
         if test.any {
             let message = format!("{start}. `any` needs one to match, so it matches no message.");
-            cases
-                .add(Warning, id, message)
-                .fix("Match every message", move |r| {
-                    r.set_argument(id, "x-match", Some("all".into()));
-                });
+            let case = cases.add(Warning, id, message);
+            case.fix("Match every message", move |r| {
+                r.set_argument(id, "x-match", Some("all".into()));
+            });
         } else {
             cases.add(Hint, id, format!("{start}, so it matches every message."));
         }
     }
 }
 
-pub fn misplaced_x_match(survey: &Survey, cases: &mut Cases) {
-    let has_binding_without: Set<Id> = (survey.links.iter())
-        .filter(|link| link.kind == ExchangeType::Headers)
+pub fn misplaced_x_match(facts: &Facts, cases: &mut Cases) {
+    let has_binding_without: Set<Id> = facts
+        .links_of(ExchangeType::Headers)
         .filter(|link| link.binding.arguments.get("x-match").is_none())
         .map(|link| link.binding.source)
         .collect();
-    for (id, node) in &survey.document.nodes {
+    for (id, node) in &facts.document.nodes {
         let id = *id;
-        let is_read = survey.dialect().exchange_sets_match_mode()
-            && survey.kind(id) == Some(ExchangeType::Headers);
-        let is_misplaced = match &node.kind {
-            Kind::Exchange(exchange) => !is_read && exchange.arguments.get("x-match").is_some(),
-            Kind::Queue(queue) => queue.arguments.get("x-match").is_some(),
-            Kind::Producer(p) => p
-                .messages
-                .iter()
-                .any(|m| m.headers.get("x-match").is_some()),
-            _ => false,
-        };
+        let is_read = facts.dialect().exchange_sets_match_mode
+            && facts.kind(id) == Some(ExchangeType::Headers);
+        let mut drafts = node.producer().into_iter().flat_map(|it| &it.messages);
+        let is_misplaced = (!is_read && node.argument("x-match").is_some())
+            || drafts.any(|draft| draft.headers.get("x-match").is_some());
         if !is_misplaced {
             continue;
         }
@@ -128,7 +114,7 @@ pub fn misplaced_x_match(survey: &Survey, cases: &mut Cases) {
             } else {
                 ""
             },
-            survey.name(id)
+            facts.name(id)
         );
         if has_binding_without.contains(&id) {
             cases.add(Warning, id, message);
@@ -138,10 +124,9 @@ pub fn misplaced_x_match(survey: &Survey, cases: &mut Cases) {
             r.set_argument(id, "x-match", None);
             r.edit(id, &|kind| {
                 if let Kind::Producer(producer) = kind {
-                    producer
-                        .messages
-                        .iter_mut()
-                        .for_each(|m| m.headers.set("x-match", None));
+                    for draft in &mut producer.messages {
+                        draft.headers.remove("x-match");
+                    }
                 }
             });
         });

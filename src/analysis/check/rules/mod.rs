@@ -15,16 +15,16 @@ mod restart;
 
 use super::Severity::{self, Error, Hint, Warning};
 use super::case::Cases;
-use super::survey::Survey;
+use super::facts::Facts;
 
 pub struct Rule {
     /// Stable: scripts that call `check` filter by it.
     pub name: &'static str,
     pub title: &'static str,
-    pub find: fn(&Survey, &mut Cases),
+    pub find: fn(&Facts, &mut Cases),
 }
 
-const fn rule(name: &'static str, find: fn(&Survey, &mut Cases), title: &'static str) -> Rule {
+const fn rule(name: &'static str, find: fn(&Facts, &mut Cases), title: &'static str) -> Rule {
     Rule { name, title, find }
 }
 
@@ -93,14 +93,14 @@ pub const RULES: &[Rule] = &[
     rule("partly-checked", partly_checked, "Too large to check in full"),
 ];
 
-fn partly_checked(survey: &Survey, cases: &mut Cases) {
-    for (meter, part) in [
-        (&survey.routing_work, "producers' messages"),
-        (&survey.dead_letter_work, "dead letters"),
-        (&survey.pattern_work, "overlapping bindings"),
-        (&survey.policy_work, "policies"),
+fn partly_checked(facts: &Facts, cases: &mut Cases) {
+    for (budget, part) in [
+        (&facts.routing_work, "producers' messages"),
+        (&facts.dead_letter_work, "dead letters"),
+        (&facts.pattern_work, "overlapping bindings"),
+        (&facts.policy_work, "policies"),
     ] {
-        if meter.is_spent() {
+        if budget.is_spent() {
             let message = format!("To stay quick, Check looked at only some of the {part}.");
             cases.add_named(Hint, part.into(), message);
         }

@@ -1,36 +1,28 @@
 //! Policies that do not apply as expected, and arguments that would be better in one.
 
-use super::{Cases, Hint, Survey, Warning};
-use crate::broker::{
-    Destination, Map, PolicySpec, Set, Table, Text, Value, is_simulated_policy_key,
-};
+use super::{Cases, Facts, Hint, Warning};
+use crate::broker::{Destination, Map, PolicySpec, Set, Text, Value, is_simulated_policy_key};
 use crate::document::{Id, code, list};
 
 /// A queue or an exchange that more than one policy matches.
 struct Contest<'a> {
     id: Id,
-    arguments: &'a Table,
     winner: &'a PolicySpec,
     losers: Vec<&'a PolicySpec>,
 }
 
-fn each_contest(survey: &Survey, visit: &mut dyn FnMut(Contest)) {
-    let (routes, policies) = (&survey.routes, &survey.document.policies);
+fn each_contest(facts: &Facts, visit: &mut dyn FnMut(Contest)) {
+    let (routes, policies) = (&facts.routes, &facts.document.policies);
     if policies.len() < 2 {
         return;
     }
     let by_name: Map<&str, &PolicySpec> = policies.iter().map(|p| (&*p.name, p)).collect();
-    let queues = (survey.queues().into_iter()).map(|(id, queue)| {
-        (
-            id,
-            Destination::Queue(queue),
-            &routes.queue(queue).arguments,
-        )
-    });
-    let exchanges = (survey.exchanges().into_iter())
-        .map(|(id, x)| (id, Destination::Exchange(x), &routes.exchange(x).arguments));
-    for (id, destination, arguments) in queues.chain(exchanges) {
-        if !survey.policy_work.spend(policies.len()) {
+    let queues = facts.queues().into_iter();
+    let queues = queues.map(|(id, queue)| (id, Destination::Queue(queue)));
+    let exchanges = facts.exchanges().into_iter();
+    let exchanges = exchanges.map(|(id, exchange)| (id, Destination::Exchange(exchange)));
+    for (id, destination) in queues.chain(exchanges) {
+        if !facts.policy_work.spend(policies.len()) {
             return;
         }
         let in_force = routes.in_force(destination);
@@ -38,7 +30,6 @@ fn each_contest(survey: &Survey, visit: &mut dyn FnMut(Contest)) {
             let losers = in_force.matching.iter().filter(|name| **name != winner);
             visit(Contest {
                 id,
-                arguments,
                 winner: by_name[&*winner],
                 losers: losers.map(|name| by_name[&**name]).collect(),
             });
@@ -46,17 +37,16 @@ fn each_contest(survey: &Survey, visit: &mut dyn FnMut(Contest)) {
     }
 }
 
-pub fn tie(survey: &Survey, cases: &mut Cases) {
-    each_contest(survey, &mut |Contest {
-                                   id, winner, losers, ..
-                               }| {
+pub fn tie(facts: &Facts, cases: &mut Cases) {
+    each_contest(facts, &mut |contest| {
+        let Contest { id, winner, .. } = contest;
         let is_rival =
             |p: &&&PolicySpec| p.priority == winner.priority && p.definition != winner.definition;
-        if let Some(rival) = losers.iter().find(is_rival) {
+        if let Some(rival) = contest.losers.iter().find(is_rival) {
             let message = format!(
                 "{} matches {} and {}, both with priority {}. Only one applies, and a broker does \
                  not promise which. Give one a higher priority.",
-                survey.name(id),
+                facts.name(id),
                 code(&winner.name),
                 code(&rival.name),
                 winner.priority
@@ -66,24 +56,24 @@ pub fn tie(survey: &Survey, cases: &mut Cases) {
     });
 }
 
-pub fn shadowed(survey: &Survey, cases: &mut Cases) {
+pub fn shadowed(facts: &Facts, cases: &mut Cases) {
     let mut offered = Set::default();
-    each_contest(survey, &mut |contest| {
+    each_contest(facts, &mut |contest| {
         let Contest { id, winner, .. } = contest;
-        let is_exchange = survey.node(id).exchange().is_some();
+        let is_exchange = facts.node(id).exchange().is_some();
+        let has = |name: &str| facts.node(id).argument(name).is_some();
         let is_missed = |key: &str| {
             is_simulated_policy_key(key)
                 && (key == "alternate-exchange") == is_exchange
                 && winner.definition.get(key).is_none()
-                && contest.arguments.get(key).is_none()
-                && contest.arguments.get(&format!("x-{key}")).is_none()
+                && !has(key)
+                && !has(&format!("x-{key}"))
         };
-        let outranked = contest
-            .losers
-            .iter()
-            .filter(|p| p.priority < winner.priority);
+        let losers = contest.losers.iter();
+        let outranked = losers.filter(|p| p.priority < winner.priority);
         for loser in outranked {
-            let missed: Vec<(Text, Value)> = (loser.definition.iter())
+            let definition = loser.definition.iter();
+            let missed: Vec<(Text, Value)> = definition
                 .filter(|(key, _)| is_missed(key))
                 .map(|(key, value)| (key.clone(), value.clone()))
                 .collect();
@@ -93,7 +83,7 @@ pub fn shadowed(survey: &Survey, cases: &mut Cases) {
             let message = format!(
                 "{} matches both {} and {2}. Only {1}, with the higher priority, applies, so it \
                  does not get {3} from {2}.",
-                survey.name(id),
+                facts.name(id),
                 code(&winner.name),
                 code(&loser.name),
                 list(&missed.iter().map(|(key, _)| code(key)).collect::<Vec<_>>())
@@ -114,9 +104,9 @@ pub fn shadowed(survey: &Survey, cases: &mut Cases) {
     });
 }
 
-pub fn fixed_arguments(survey: &Survey, cases: &mut Cases) {
-    for (id, queue) in survey.queues() {
-        let arguments = survey.routes.queue(queue).arguments.iter();
+pub fn fixed_arguments(facts: &Facts, cases: &mut Cases) {
+    for (id, queue) in facts.queues() {
+        let arguments = facts.routes.queue(queue).arguments.iter();
         let could_be_policy: Vec<String> = arguments
             .filter(|(name, _)| name.strip_prefix("x-").is_some_and(is_simulated_policy_key))
             .map(|(name, _)| code(name))
@@ -125,7 +115,7 @@ pub fn fixed_arguments(survey: &Survey, cases: &mut Cases) {
             let message = format!(
                 "{} is declared with {}. On a real broker, declaring it again with other values \
                  is refused, and an import leaves it as it is. A policy can be changed at any time.",
-                survey.name(id),
+                facts.name(id),
                 list(&could_be_policy)
             );
             cases.add(Hint, id, message);

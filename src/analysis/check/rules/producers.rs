@@ -1,9 +1,9 @@
 //! The messages that producers send.
 
-use super::{Cases, Error, Hint, Survey, Warning, graded};
+use super::{Cases, Error, Facts, Hint, Warning, graded};
 use crate::analysis::check::fix::Repair;
 use crate::broker::{ExchangeId, ExchangeType, Map, QueueId, Set, Text};
-use crate::document::{Binding, Id, Kind, Node, code, count, list, seconds};
+use crate::document::{Binding, Id, Kind, Node, code, count, exchange_name, list, seconds};
 use crate::pattern;
 
 #[derive(Default)]
@@ -14,41 +14,38 @@ struct Misses {
     any_routed: bool,
 }
 
-pub fn unroutable(survey: &Survey, cases: &mut Cases) {
+pub fn unroutable(facts: &Facts, cases: &mut Cases) {
     let mut given_alternate = Set::default();
-    for script in survey.scripts() {
+    for script in facts.scripts() {
         let mut by_exchange: Map<ExchangeId, Misses> = Map::default();
         let mut order = Vec::new();
         let mut seen = Set::default();
         for sent in script {
-            let Ok(verdict) = &sent.verdict else { continue };
-            let misses = by_exchange.entry(verdict.start).or_default();
-            if !verdict.queues.is_empty() || survey.passes_opaque(verdict) {
+            let Ok(routing) = &sent.routing else { continue };
+            let misses = by_exchange.entry(routing.start).or_default();
+            if !routing.queues.is_empty() || facts.passes_opaque(routing) {
                 misses.any_routed = true;
                 continue;
             }
-            order.extend((misses.count == 0).then_some(verdict.start));
+            order.extend((misses.count == 0).then_some(routing.start));
             misses.count += 1;
             misses.any_dropped |= !sent.draft.mandatory;
-            if seen.insert((verdict.start, &*sent.draft.routing_key)) {
+            if seen.insert((routing.start, &*sent.draft.routing_key)) {
                 misses.keys.push(code(&sent.draft.routing_key));
             }
         }
         for start in order {
-            let (exchange, misses) = (survey.routes.exchange(start), &by_exchange[&start]);
-            let drawn = survey.exchange_id(&exchange.name);
-            if drawn.is_some() && survey.is_dead_end(&exchange.name) {
+            let (exchange, misses) = (facts.routes.exchange(start), &by_exchange[&start]);
+            let drawn = facts.exchange_id(&exchange.name);
+            if drawn.is_some() && facts.is_dead_end(&exchange.name) {
                 continue;
             }
             let producer = script[0].producer;
             let message = format!(
                 "{} from {} to {} would reach no queue{}. {}",
                 count(misses.count, "message"),
-                survey.name(producer),
-                match &*exchange.name {
-                    "" => "the default exchange".into(),
-                    name => code(name),
-                },
+                facts.name(producer),
+                exchange_name(&exchange.name),
                 match exchange.kind {
                     ExchangeType::Headers => String::new(),
                     _ => format!(": {}", list(&misses.keys)),
@@ -63,11 +60,13 @@ pub fn unroutable(survey: &Survey, cases: &mut Cases) {
             let is_mistake = misses.any_dropped && !(filters && misses.any_routed);
             let case = cases.add(graded(is_mistake, Error, Hint), producer, message);
             // An alternate is used only where no binding matched, not for a miss further on.
-            let ends_at_start = (script.iter().filter_map(|sent| sent.verdict.as_ref().ok()))
-                .take_while(|_| survey.routing_work.spend(1))
+            let ends_at_start = script
+                .iter()
+                .filter_map(|sent| sent.routing.as_ref().ok())
+                .take_while(|_| facts.routing_work.spend(1))
                 .all(|v| v.start != start || !v.queues.is_empty() || v.hops.is_empty());
-            let can_catch = ends_at_start && survey.routes.alternate(start).is_none();
-            if let Some(id) = drawn.filter(|id| can_catch && survey.is_own(*id))
+            let can_catch = ends_at_start && facts.routes.alternate(start).is_none();
+            if let Some(id) = drawn.filter(|id| can_catch && facts.is_own(*id))
                 && given_alternate.insert(id)
             {
                 case.fix("Catch them with an alternate exchange", move |r| {
@@ -78,21 +77,21 @@ pub fn unroutable(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn wildcard_in_message(survey: &Survey, cases: &mut Cases) {
-    for script in survey.scripts() {
+pub fn wildcard_in_message(facts: &Facts, cases: &mut Cases) {
+    for script in facts.scripts() {
         let reads_keys = |start| {
-            let kind = survey.routes.exchange(start).kind;
+            let kind = facts.routes.exchange(start).kind;
             matches!(kind, ExchangeType::Direct | ExchangeType::Topic)
         };
         let found = script.iter().find(|sent| {
             pattern::has_wildcard(&sent.draft.routing_key)
-                && sent.verdict.as_ref().is_ok_and(|v| reads_keys(v.start))
+                && sent.routing.as_ref().is_ok_and(|v| reads_keys(v.start))
         });
         if let Some(sent) = found {
             let message = format!(
                 "{} sends with the key {}. In a message's key, `*` and `#` are ordinary \
                  characters: patterns go on the binding, not on the message.",
-                survey.name(sent.producer),
+                facts.name(sent.producer),
                 code(&sent.draft.routing_key)
             );
             cases.add(Warning, sent.producer, message);
@@ -100,31 +99,31 @@ pub fn wildcard_in_message(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn one_hash_key(survey: &Survey, cases: &mut Cases) {
-    for script in survey.scripts() {
+pub fn one_hash_key(facts: &Facts, cases: &mut Cases) {
+    for script in facts.scripts() {
         let (producer, first) = (script[0].producer, script[0].draft);
-        let repeats = survey.node(producer).producer().is_some_and(|p| p.repeat);
+        let repeats = facts.node(producer).producer().is_some_and(|p| p.repeat);
         let is_same = script
             .iter()
             .all(|s| s.draft.routing_key == first.routing_key);
-        let (Ok(verdict), true) = (&script[0].verdict, is_same && (repeats || script.len() > 1))
+        let (Ok(routing), true) = (&script[0].routing, is_same && (repeats || script.len() > 1))
         else {
             continue;
         };
         let spreads_keys = |id: &ExchangeId| {
-            let exchange = survey.routes.exchange(*id);
+            let exchange = facts.routes.exchange(*id);
             exchange.kind == ExchangeType::ConsistentHash
-                && [survey.dialect().hash_header_argument(), "hash-property"]
+                && [facts.dialect().hash_header_argument, "hash-property"]
                     .iter()
                     .all(|name| exchange.arguments.get(name).is_none())
-                && survey.routes.bindings_from(*id).nth(1).is_some()
+                && facts.routes.bindings_from(*id).nth(1).is_some()
         };
-        if let Some(exchange) = survey.visited(verdict).into_iter().find(spreads_keys) {
+        if let Some(exchange) = routing.exchanges().find(spreads_keys) {
             let message = format!(
                 "{} spreads keys, not messages. Everything from {} has the key {}, so it all \
                  shares one queue. Put something that varies, such as an order's id, in the key.",
-                code(&survey.routes.exchange(exchange).name),
-                survey.name(producer),
+                code(&facts.routes.exchange(exchange).name),
+                facts.name(producer),
                 code(&first.routing_key)
             );
             cases.add(Warning, producer, message);
@@ -132,30 +131,30 @@ pub fn one_hash_key(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn expiry_behind_head(survey: &Survey, cases: &mut Cases) {
+pub fn expiry_behind_head(facts: &Facts, cases: &mut Cases) {
     let mut reported = Set::default();
-    for script in survey.scripts() {
-        let producer = survey.node(script[0].producer).producer();
+    for script in facts.scripts() {
+        let producer = facts.node(script[0].producer).producer();
         let gap = 1000.0 / producer.map_or(1.0, |producer| producer.rate);
         // For each queue, when the last of the earlier messages is due.
         let mut latest: Map<QueueId, f64> = Map::default();
         let has_expirations = script.iter().any(|sent| sent.draft.expiration.is_some());
         for (index, sent) in script.iter().enumerate().filter(|_| has_expirations) {
             for queue in sent.queues() {
-                let settings = survey.routes.settings(*queue);
+                let settings = facts.routes.settings(*queue);
                 let own = sent.draft.expiration.map_or(f64::INFINITY, |ms| ms as f64);
                 let life = own.min(settings.ttl.map_or(f64::INFINITY, |ms| ms as f64));
                 let due = index as f64 * gap + life;
                 let ahead = latest.entry(*queue).or_insert(due);
-                let id = survey.queue_id(*queue);
-                if due < *ahead && survey.consumers_of(id).is_empty() && reported.insert(id) {
+                let id = facts.queue_id(*queue);
+                if due < *ahead && facts.consumers_of(id).is_empty() && reported.insert(id) {
                     let message = format!(
                         "A message from {} expires after {}, but in {} it is behind one that \
                          lives longer. Only the head of a queue expires, so it leaves late. Use \
                          one queue for each delay, each with `x-message-ttl`.",
-                        survey.name(sent.producer),
+                        facts.name(sent.producer),
                         seconds(life as u64),
-                        survey.name(id)
+                        facts.name(id)
                     );
                     cases.add(Warning, id, message);
                 }
@@ -165,10 +164,12 @@ pub fn expiry_behind_head(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn coupled_to_queue(survey: &Survey, cases: &mut Cases) {
-    for script in survey.scripts() {
+pub fn coupled_to_queue(facts: &Facts, cases: &mut Cases) {
+    for script in facts.scripts() {
         let mut seen = Set::default();
-        let queues: Vec<QueueId> = (script.iter().filter(|sent| sent.draft.exchange.is_empty()))
+        let queues: Vec<QueueId> = script
+            .iter()
+            .filter(|sent| sent.draft.exchange.is_empty())
             .flat_map(|sent| sent.queues().iter().copied())
             .filter(|queue| seen.insert(*queue))
             .collect();
@@ -179,16 +180,15 @@ pub fn coupled_to_queue(survey: &Survey, cases: &mut Cases) {
         let message = format!(
             "{} sends to {} by name, through the default exchange. That works, but renaming a \
              queue or adding a second reader then means changing the producer.",
-            survey.name(producer),
-            survey.queue_names(&queues)
+            facts.name(producer),
+            facts.queue_names(&queues)
         );
-        let queues: Vec<Id> = queues.iter().map(|queue| survey.queue_id(*queue)).collect();
-        let default = survey.exchange_id("");
-        cases
-            .add(Hint, producer, message)
-            .fix("Send through a direct exchange", move |r| {
-                send_through_exchange(r, producer, default, &queues);
-            });
+        let queues: Vec<Id> = queues.iter().map(|queue| facts.queue_id(*queue)).collect();
+        let default = facts.exchange_id("");
+        let case = cases.add(Hint, producer, message);
+        case.fix("Send through a direct exchange", move |r| {
+            send_through_exchange(r, producer, default, &queues);
+        });
     }
 }
 
@@ -210,11 +210,8 @@ fn send_through_exchange(repair: &mut Repair, producer: Id, default: Option<Id>,
         };
         producer.exchanges.retain(|id| Some(*id) != default);
         producer.exchanges.push(exchange);
-        for draft in producer
-            .messages
-            .iter_mut()
-            .filter(|d| d.exchange.is_empty())
-        {
+        let drafts = producer.messages.iter_mut();
+        for draft in drafts.filter(|d| d.exchange.is_empty()) {
             draft.exchange = Text::clone(&name);
         }
     });

@@ -1,6 +1,6 @@
 //! What a broker would not accept.
 
-use super::{Cases, Error, Hint, Survey, Warning, graded};
+use super::{Cases, Error, Facts, Hint, Warning, graded};
 use crate::broker::{ExchangeType, hash_weight, simulated_part, validate_policy};
 use crate::document::{Binding, Exchange, Id, Kind, Queue, code};
 
@@ -16,14 +16,14 @@ enum Cause {
     Other,
 }
 
-fn binding_cause(survey: &Survey, binding: &Binding) -> Cause {
+fn binding_cause(facts: &Facts, binding: &Binding) -> Cause {
     let ends = [binding.source, binding.destination];
-    if ends.iter().any(|id| survey.node(*id).is_default_exchange()) {
+    if ends.iter().any(|id| facts.node(*id).is_default_exchange()) {
         Cause::DefaultExchange
-    } else if ends.iter().any(|id| !survey.is_live(*id)) {
+    } else if ends.iter().any(|id| !facts.is_live(*id)) {
         Cause::GhostEnd
-    } else if survey.kind(binding.source) == Some(ExchangeType::ConsistentHash)
-        && hash_weight(&binding.key, survey.dialect()).is_none()
+    } else if facts.kind(binding.source) == Some(ExchangeType::ConsistentHash)
+        && hash_weight(&binding.key, facts.dialect()).is_none()
     {
         Cause::Weight
     } else {
@@ -31,16 +31,12 @@ fn binding_cause(survey: &Survey, binding: &Binding) -> Cause {
     }
 }
 
-fn cause(survey: &Survey, id: Id) -> Cause {
-    if let Some(binding) = survey.document.bindings.get(&id) {
-        return binding_cause(survey, binding);
+fn cause(facts: &Facts, id: Id) -> Cause {
+    if let Some(binding) = facts.document.bindings.get(&id) {
+        return binding_cause(facts, binding);
     }
-    match &survey.node(id).kind {
-        Kind::Exchange(Exchange { undeclared, .. }) | Kind::Queue(Queue { undeclared, .. })
-            if *undeclared =>
-        {
-            Cause::Undeclared
-        }
+    match &facts.node(id).kind {
+        _ if facts.node(id).is_undeclared() => Cause::Undeclared,
         // A plugin's types start with `x-`. Any other unknown type is a slip that no broker takes.
         Kind::Exchange(exchange)
             if exchange.routes_as().is_none() && exchange.type_name.starts_with("x-") =>
@@ -51,45 +47,44 @@ fn cause(survey: &Survey, id: Id) -> Cause {
     }
 }
 
-fn ghosts(survey: &Survey, wanted: Cause) -> Vec<Id> {
-    let document = survey.document;
-    (document
-        .nodes
-        .keys()
-        .chain(document.bindings.keys())
-        .copied())
-    .filter(|id| !survey.is_live(*id) && cause(survey, *id) == wanted)
-    .collect()
+fn ghosts(facts: &Facts, wanted: Cause) -> Vec<Id> {
+    let document = facts.document;
+    let ids = document.nodes.keys().chain(document.bindings.keys());
+    ids.copied()
+        .filter(|id| !facts.is_live(*id) && cause(facts, *id) == wanted)
+        .collect()
 }
 
-pub fn default_exchange_binding(survey: &Survey, cases: &mut Cases) {
-    for id in ghosts(survey, Cause::DefaultExchange) {
+pub fn default_exchange_binding(facts: &Facts, cases: &mut Cases) {
+    for id in ghosts(facts, Cause::DefaultExchange) {
         let message = "A broker refuses any binding to or from the default exchange. Every queue is \
             already reachable through it: send with the queue's name as the key.";
-        (cases.add(Error, id, message.into())).fix("Remove the binding", move |r| r.remove(id));
+        let case = cases.add(Error, id, message.into());
+        case.fix("Remove the binding", move |r| r.remove(id));
     }
 }
 
-pub fn bad_weight(survey: &Survey, cases: &mut Cases) {
-    for id in ghosts(survey, Cause::Weight) {
-        let binding = &survey.document.bindings[&id];
+pub fn bad_weight(facts: &Facts, cases: &mut Cases) {
+    for id in ghosts(facts, Cause::Weight) {
+        let binding = &facts.document.bindings[&id];
         let message = format!(
             "{} is a consistent-hash exchange, so a binding key is a weight: a whole number above \
              0. A broker refuses {}, and {} gets nothing through it.",
-            survey.name(binding.source),
+            facts.name(binding.source),
             code(&binding.key),
-            survey.name(binding.destination)
+            facts.name(binding.destination)
         );
-        (cases.add(Error, id, message)).fix("Use weight 1", move |r| r.set_key(id, "1"));
+        let case = cases.add(Error, id, message);
+        case.fix("Use weight 1", move |r| r.set_key(id, "1"));
     }
 }
 
-pub fn undeclared(survey: &Survey, cases: &mut Cases) {
-    for id in ghosts(survey, Cause::Undeclared) {
+pub fn undeclared(facts: &Facts, cases: &mut Cases) {
+    for id in ghosts(facts, Cause::Undeclared) {
         let message = format!(
             "A binding names the {} {}, but nothing declares it, so a broker refuses the binding.",
-            survey.node(id).kind.noun(),
-            survey.name(id)
+            facts.node(id).kind.noun(),
+            facts.name(id)
         );
         cases.add(Error, id, message).fix("Declare it", move |r| {
             r.edit(id, &|kind| {
@@ -103,23 +98,23 @@ pub fn undeclared(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn refused(survey: &Survey, cases: &mut Cases) {
-    for id in ghosts(survey, Cause::Other) {
-        let what = match survey.document.bindings.get(&id) {
+pub fn refused(facts: &Facts, cases: &mut Cases) {
+    for id in ghosts(facts, Cause::Other) {
+        let what = match facts.document.bindings.get(&id) {
             Some(binding) => format!(
                 "The binding from {} to {}",
-                survey.name(binding.source),
-                survey.name(binding.destination)
+                facts.name(binding.source),
+                facts.name(binding.destination)
             ),
-            None => format!("The {} {}", survey.node(id).kind.noun(), survey.name(id)),
+            None => format!("The {} {}", facts.node(id).kind.noun(), facts.name(id)),
         };
-        let reason = &survey.ghosts[&id].reason;
+        let reason = &facts.ghosts[&id].reason;
         cases.add(Error, id, format!("{what} is refused. {reason}"));
     }
 }
 
-pub fn refused_policy(survey: &Survey, cases: &mut Cases) {
-    for policy in &survey.document.policies {
+pub fn refused_policy(facts: &Facts, cases: &mut Cases) {
+    for policy in &facts.document.policies {
         if let Err(refusal) = validate_policy(&simulated_part(policy)) {
             let name = code(&policy.name);
             let message = format!(
@@ -133,16 +128,16 @@ pub fn refused_policy(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn refused_publish(survey: &Survey, cases: &mut Cases) {
-    for script in survey.scripts() {
+pub fn refused_publish(facts: &Facts, cases: &mut Cases) {
+    for script in facts.scripts() {
         // A ghost has a finding of its own.
-        let is_ghost = |name| (survey.exchange_id(name)).is_some_and(|id| !survey.is_live(id));
+        let is_ghost = |name| facts.exchange_id(name).is_some_and(|id| !facts.is_live(id));
         let mut sent = script.iter().filter(|sent| !is_ghost(&sent.draft.exchange));
-        if let Some(refusal) = sent.find_map(|sent| sent.verdict.as_ref().err()) {
+        if let Some(refusal) = sent.find_map(|sent| sent.routing.as_ref().err()) {
             let id = script[0].producer;
             let message = format!(
                 "A message from {} is refused. {}",
-                survey.name(id),
+                facts.name(id),
                 refusal.reason
             );
             cases.add(Error, id, message);
@@ -150,13 +145,13 @@ pub fn refused_publish(survey: &Survey, cases: &mut Cases) {
     }
 }
 
-pub fn not_simulated(survey: &Survey, cases: &mut Cases) {
-    for id in ghosts(survey, Cause::NotSimulated) {
-        let type_name = survey.node(id).exchange().map_or("", |e| &e.type_name);
+pub fn not_simulated(facts: &Facts, cases: &mut Cases) {
+    for id in ghosts(facts, Cause::NotSimulated) {
+        let type_name = facts.node(id).exchange().map_or("", |e| &e.type_name);
         let message = format!(
             "{} has the type {}, which needs a plugin. Nothing is routed or checked through it \
              here, and it is exported as it is.",
-            survey.name(id),
+            facts.name(id),
             code(type_name)
         );
         cases.add(Hint, id, message);

@@ -1,6 +1,6 @@
 //! What a clean restart of the broker would lose.
 
-use super::{Cases, Hint, Survey, Warning, graded};
+use super::{Cases, Facts, Hint, Warning, graded};
 use crate::analysis::check::fix::Repair;
 use crate::broker::{Map, Set};
 use crate::document::{Exchange, Id, Kind, Queue, count};
@@ -14,37 +14,38 @@ fn make_durable(repair: &mut Repair, id: Id) {
     });
 }
 
-pub fn persistent_in_transient(survey: &Survey, cases: &mut Cases) {
+pub fn persistent_in_transient(facts: &Facts, cases: &mut Cases) {
     let mut reported = Set::default();
-    for sent in survey.sent.iter().filter(|sent| sent.draft.persistent) {
+    for sent in facts.sent.iter().filter(|sent| sent.draft.persistent) {
         for queue in sent.queues() {
-            if survey.routes.queue(*queue).durable || !reported.insert(*queue) {
+            if facts.routes.queue(*queue).durable || !reported.insert(*queue) {
                 continue;
             }
-            let id = survey.queue_id(*queue);
+            let id = facts.queue_id(*queue);
             let message = format!(
                 "{} sends persistent messages, but {} is not durable. A restart deletes the queue \
                  and everything in it.",
-                survey.name(sent.producer),
-                survey.name(id)
+                facts.name(sent.producer),
+                facts.name(id)
             );
-            (cases.add(Warning, id, message)).fix("Make it durable", move |r| make_durable(r, id));
+            let case = cases.add(Warning, id, message);
+            case.fix("Make it durable", move |r| make_durable(r, id));
         }
     }
 }
 
-pub fn lost_bindings(survey: &Survey, cases: &mut Cases) {
+pub fn lost_bindings(facts: &Facts, cases: &mut Cases) {
     let mut bindings: Map<Id, u64> = Map::default();
-    for link in &survey.links {
+    for link in &facts.links {
         *bindings.entry(link.binding.source).or_default() += 1;
         if link.binding.destination != link.binding.source {
             *bindings.entry(link.binding.destination).or_default() += 1;
         }
     }
-    for (id, node) in &survey.document.nodes {
+    for (id, node) in &facts.document.nodes {
         let (durable, auto_delete) = match &node.kind {
             Kind::Queue(queue) => (queue.durable, queue.auto_delete),
-            Kind::Exchange(x) if !survey.dialect().transient_exchanges_survive() => {
+            Kind::Exchange(x) if !facts.dialect().transient_exchanges_survive => {
                 (x.durable, x.auto_delete)
             }
             _ => continue,
@@ -54,7 +55,7 @@ pub fn lost_bindings(survey: &Survey, cases: &mut Cases) {
             let message = format!(
                 "{} is not durable, so a restart deletes it and its {}. Messages miss it until a \
                  program declares and binds it again.",
-                survey.name(id),
+                facts.name(id),
                 if *bindings == 1 {
                     "binding".into()
                 } else {
@@ -62,8 +63,8 @@ pub fn lost_bindings(survey: &Survey, cases: &mut Cases) {
                 }
             );
             // What deletes itself is meant to be temporary.
-            (cases.add(graded(auto_delete, Hint, Warning), id, message))
-                .fix("Make it durable", move |r| make_durable(r, id));
+            let case = cases.add(graded(auto_delete, Hint, Warning), id, message);
+            case.fix("Make it durable", move |r| make_durable(r, id));
         }
     }
 }

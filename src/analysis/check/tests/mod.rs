@@ -133,7 +133,7 @@ fn any_drawing() -> impl Strategy<Value = Document> {
     let details = (target(), target(), target(), key(), any::<[bool; 3]>());
     ([kind.clone(), kind], bindings, details).prop_map(|([x, y], bindings, details)| {
         let (alternate, dead, sent_to, key, [durable, lavin, consumed]) = details;
-        let bindings: String = (bindings.iter().map(|(from, key, to)| format!("{from} -[{key}]-> {to};"))).collect();
+        let bindings: String = bindings.iter().map(|(from, key, to)| format!("{from} -[{key}]-> {to};")).collect();
         let consumers = if consumed { "q => c; q => d" } else { "" };
         let broker = if lavin { "lavinmq" } else { "rabbitmq" };
         sketch(
@@ -175,7 +175,7 @@ proptest! {
         if let Some(finding) = found(&document, "covered-binding") {
             let after = mended(&document, &finding.fix.unwrap());
             let reaches = |document: &Document, key: &str| {
-                (document.bindings.values()).any(|b| crate::pattern::matches(&b.key, key, Default::default()))
+                document.bindings.values().any(|b| crate::pattern::matches(&b.key, key, Default::default()))
             };
             prop_assert!(keys.iter().all(|key| reaches(&document, key) == reaches(&after, key)));
             prop_assert!(found(&after, "covered-binding").is_none());

@@ -124,10 +124,8 @@ fn the_alternate_is_used_when_no_queue_has_been_found() {
     ];
     check_routed(&dead_end, &[], &["a"]);
 
-    let (direct, onward) = (
-        bind("amq.direct", "", "b"),
-        bind_exchange("amq.direct", "x"),
-    );
+    let direct = bind("amq.direct", "", "b");
+    let onward = bind_exchange("amq.direct", "x");
     let send = publish("amq.direct", "");
     let found_before = [
         x.clone(),

@@ -153,10 +153,13 @@ fn a_full_broker_refuses_publishes_until_there_is_room() {
             &[queue(&name, json!({})), bind("amq.fanout", "", &name)],
         );
     }
-    let message = crate::broker::Message::default().into();
-    let queues: Vec<_> = broker.core.routes().queues().collect();
+    let message = std::rc::Rc::new(crate::broker::Message {
+        exchange: "amq.fanout".into(),
+        ..Default::default()
+    });
+    let routing = broker.core.route(&message).unwrap();
     for _ in 0..999 {
-        broker.core.enqueue(&message, &queues);
+        broker.core.enqueue(&message, &routing);
         broker.core.take_events();
     }
     run(&mut broker, &[publish("amq.fanout", "")]);

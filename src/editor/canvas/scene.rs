@@ -1,0 +1,262 @@
+//! The drawing as it is laid out on the canvas: stacks closed, lines run, flow turned for a phone.
+
+use super::Filter;
+use crate::broker::{Map, Routes, Set};
+use crate::document::wiring::{self, Ends, Flow, Wire};
+use crate::document::{Document, Id, Node, Point, Rect};
+use crate::editor::Port;
+
+/// A larger drawing is no easier to read for being turned.
+const MOST_TURNED: usize = 40;
+/// Nodes are wider than tall, so a turned drawing needs less room along its flow.
+const TURNED_LENGTH: f64 = 0.56;
+/// About four nodes abreast. A broader drawing suits a phone better as a tall column.
+const TURNED_BREADTH: f64 = 820.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placed {
+    pub id: Id,
+    pub rect: Rect,
+    /// How many nodes it stands for: more than one if it is a closed stack.
+    pub members: u32,
+    /// Its place here is not the one in the drawing, so it cannot be dragged.
+    pub pinned: bool,
+}
+
+/// From positions in the drawing to positions on the canvas.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Projection {
+    pub flow: Flow,
+    /// How much a turned drawing is spread, across its flow.
+    spread: f64,
+}
+
+impl Projection {
+    /// Flowing down, spread just enough to keep nodes apart.
+    pub(super) fn turned(document: &Document, filter: &Filter) -> Self {
+        let all = document.nodes.iter();
+        let nodes: Vec<&Node> = all
+            .filter(|(id, node)| !node.is_aside() && filter.drawn_as(**id, node) == Some(**id))
+            .map(|(_, node)| &**node)
+            .take(MOST_TURNED + 1)
+            .collect();
+        if nodes.len() > MOST_TURNED || filter.focused().is_some() {
+            return Self::default();
+        }
+        let mut spread: f64 = 1.0;
+        for (index, a) in nodes.iter().enumerate() {
+            for b in &nodes[..index] {
+                let (apart, needed) = (a.at - b.at, (a.size() + b.size()) * 0.5);
+                if apart.x.abs() * TURNED_LENGTH < needed.y + 8.0 {
+                    // A queue and an exchange abreast are likely to have a dead-letter label between them.
+                    let labelled = [(a, b), (b, a)]
+                        .iter()
+                        .any(|(a, b)| a.queue().is_some() && b.exchange().is_some());
+                    let gap = if labelled { 116.0 } else { 14.0 };
+                    spread = spread.max((needed.x + gap) / apart.y.abs());
+                }
+            }
+        }
+        let levels = nodes.iter().map(|node| node.at.y);
+        let breadth = levels.clone().fold(f64::MIN, f64::max) - levels.fold(f64::MAX, f64::min);
+        let spread = spread.min(3.0);
+        match breadth * spread <= TURNED_BREADTH {
+            true => Self {
+                flow: Flow::Down,
+                spread,
+            },
+            false => Self::default(),
+        }
+    }
+
+    pub fn to_canvas(self, at: Point) -> Point {
+        match self.flow {
+            Flow::Across => at,
+            Flow::Down => Point::new(at.y * self.spread, at.x * TURNED_LENGTH),
+        }
+    }
+
+    pub fn to_drawing(self, at: Point) -> Point {
+        match self.flow {
+            Flow::Across => at,
+            Flow::Down => Point::new(at.y / TURNED_LENGTH, at.x / self.spread),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hit {
+    Handle(Id, Port),
+    Node(Id),
+    /// With the binding whose label it is.
+    Wire(Ends, Option<Id>),
+}
+
+#[derive(Default)]
+pub struct Scene {
+    pub nodes: Vec<Placed>,
+    pub wires: Vec<Wire>,
+    pub projection: Projection,
+    /// Counts rebuilds, for whatever caches a picture of it.
+    pub revision: u64,
+    /// Members of a closed stack lead to its first node.
+    places: Map<Id, usize>,
+    by_ends: Map<Ends, usize>,
+}
+
+impl Scene {
+    pub(super) fn rebuild(&mut self, document: &Document, routes: &Routes, filter: &Filter) {
+        self.revision += 1;
+        self.place_nodes(document, filter);
+        if self.projection.flow == Flow::Down {
+            self.put_asides_below(document);
+        }
+        let drawn_as = |id| self.node(id).map_or(id, |placed| placed.id);
+        let mut edges = wiring::edges(document, routes, &drawn_as);
+        edges.retain(|edge| {
+            self.node(edge.ends.from)
+                .and(self.node(edge.ends.to))
+                .is_some()
+        });
+        let rect_of = |id| self.nodes[self.places[&id]].rect;
+        self.wires = wiring::wires(document, edges, &rect_of, self.projection.flow);
+        self.by_ends = self.wires.iter().map(|w| w.edge.ends).zip(0..).collect();
+    }
+
+    fn place_nodes(&mut self, document: &Document, filter: &Filter) {
+        self.nodes.clear();
+        self.places.clear();
+        for (id, node) in &document.nodes {
+            let Some(lead) = filter.drawn_as(*id, node) else {
+                continue;
+            };
+            let place = *self.places.entry(lead).or_insert(self.nodes.len());
+            if place == self.nodes.len() {
+                let (node, focused) = (&document.nodes[&lead], filter.focused_position(lead));
+                let centre = self.projection.to_canvas(focused.unwrap_or(node.at));
+                self.nodes.push(Placed {
+                    id: lead,
+                    rect: Rect::around(centre, node.size()),
+                    members: 0,
+                    pinned: focused.is_some(),
+                });
+            }
+            self.nodes[place].members += 1;
+            self.places.insert(*id, place);
+        }
+    }
+
+    fn put_asides_below(&mut self, document: &Document) {
+        let flowing = self
+            .nodes
+            .iter()
+            .filter(|n| !document.nodes[&n.id].is_aside());
+        let Some(bounds) = flowing.map(|placed| placed.rect).reduce(Rect::union) else {
+            return;
+        };
+        let mut top = bounds.max.y;
+        let last_first = self.nodes.iter_mut().rev();
+        for placed in last_first.filter(|n| document.nodes[&n.id].is_aside()) {
+            let size = placed.rect.size();
+            let centre = Point::new(bounds.centre().x, top + 20.0 + size.y / 2.0);
+            (placed.rect, placed.pinned) = (Rect::around(centre, size), true);
+            top = placed.rect.max.y;
+        }
+    }
+
+    /// The node itself, or the stack that it is in.
+    pub fn node(&self, id: Id) -> Option<&Placed> {
+        self.places.get(&id).map(|place| &self.nodes[*place])
+    }
+
+    /// Those of these nodes that exist, and those hidden in their stacks.
+    pub fn with_members(&self, document: &Document, ids: &[Id]) -> Vec<Id> {
+        let chosen: Set<Id> = ids.iter().copied().collect();
+        let is_hidden_in = |id: &Id| self.node(*id).is_some_and(|n| chosen.contains(&n.id));
+        let all = document.nodes.keys().copied();
+        all.filter(|id| chosen.contains(id) || is_hidden_in(id))
+            .collect()
+    }
+
+    pub fn wire_index(&self, ends: Ends) -> Option<usize> {
+        let (from, to) = (self.node(ends.from)?.id, self.node(ends.to)?.id);
+        self.by_ends.get(&Ends { from, to, ..ends }).copied()
+    }
+
+    /// What fitting shows. On a phone that is the flow, and notes are a swipe below.
+    pub fn bounds(&self) -> Option<Rect> {
+        let turned = self.projection.flow == Flow::Down;
+        let nodes = self.nodes.iter().filter(|n| !(turned && n.pinned));
+        let wires = self.wires.iter().map(Wire::bounds);
+        nodes.map(|n| n.rect).chain(wires).reduce(Rect::union)
+    }
+
+    /// The wires with an end on one of these nodes.
+    pub fn wires_at(&self, ids: &Set<Id>) -> Vec<usize> {
+        let touches = |ends: Ends| ids.contains(&ends.from) || ids.contains(&ends.to);
+        (0..self.wires.len())
+            .filter(|index| touches(self.wires[*index].edge.ends))
+            .collect()
+    }
+
+    /// Moves nodes and their wires during a drag, without a rebuild.
+    pub fn shift(&mut self, ids: &Set<Id>, wires: &[usize], step: Point) {
+        for id in ids {
+            let rect = &mut self.nodes[self.places[id]].rect;
+            (rect.min, rect.max) = (rect.min + step, rect.max + step);
+        }
+        for index in wires {
+            let wire = &mut self.wires[*index];
+            let [from, to] = [wire.edge.ends.from, wire.edge.ends.to];
+            let [from, to] = [from, to].map(|id| self.nodes[self.places[&id]].rect);
+            wire.lay(from, to, self.projection.flow);
+        }
+    }
+
+    /// Where wires of the flow arrive.
+    pub fn inlet(&self, rect: Rect) -> Point {
+        rect.centre() * 2.0 - self.handle(rect, Port::Out)
+    }
+
+    pub fn handle(&self, rect: Rect, port: Port) -> Point {
+        let flow = self.projection.flow;
+        let half = flow.turn(rect.size()) * 0.5;
+        rect.centre()
+            + flow.turn(match port {
+                Port::Out => Point::new(half.x, 0.0),
+                Port::Spill => Point::new(0.0, half.y),
+            })
+    }
+
+    pub fn node_at(&self, point: Point, reach: f64) -> Option<Id> {
+        let topmost = || self.nodes.iter().rev();
+        let within = |reach| topmost().find(|n| n.rect.grown(reach).contains(point));
+        within(0.0).or_else(|| within(reach)).map(|n| n.id)
+    }
+
+    /// What is at a point, or within `reach` of it.
+    pub fn hit(&self, document: &Document, point: Point, reach: f64) -> Option<Hit> {
+        if let Some(placed) = self.node_at(point, reach).and_then(|id| self.node(id)) {
+            // Zoomed far out, a handle must not swallow its node.
+            let near = |port: &&Port| {
+                (self.handle(placed.rect, **port) - point).length() <= reach.min(26.0)
+            };
+            let handle = Port::of(&document.nodes[&placed.id]).iter().find(near);
+            if handle.is_some() || placed.rect.contains(point) {
+                return Some(handle.map_or(Hit::Node(placed.id), |p| Hit::Handle(placed.id, *p)));
+            }
+        }
+        let labelled = self.wires.iter().find_map(|wire| {
+            let label = wire.labels.iter().find(|l| l.rect.contains(point))?;
+            Some(Hit::Wire(wire.edge.ends, label.bindings.first().copied()))
+        });
+        labelled.or_else(|| {
+            let mut wires = self.wires.iter();
+            let wire = wires.find(|wire| wire.curve.passes(point, reach / 2.0))?;
+            Some(Hit::Wire(
+                wire.edge.ends,
+                wire.edge.bindings.first().copied(),
+            ))
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! What is open around and over the canvas.
+
+use std::rc::Rc;
+
+use super::Prompt;
+
+#[derive(Default)]
+pub struct Screen {
+    pub panel: Panel,
+    /// On a phone, whether the panel is pulled up over the drawing.
+    pub panel_raised: bool,
+    pub presenting: bool,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Notice>,
+    pub prompt: Option<Prompt>,
+    /// The serial number of the message that the user picked.
+    pub message: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Panel {
+    Inspect,
+    #[default]
+    Why,
+    Log,
+    Check,
+    Capacity,
+    Outline,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialog {
+    Share,
+    Help,
+    Recent,
+    Export,
+    Report,
+    Course,
+}
+
+/// A sentence shown over the drawing. A problem stays until it is dismissed or outdated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: Rc<str>,
+    pub problem: bool,
+}
+
+impl Notice {
+    pub fn info(text: impl AsRef<str>) -> Self {
+        Self {
+            text: text.as_ref().into(),
+            problem: false,
+        }
+    }
+
+    pub fn problem(text: impl AsRef<str>) -> Self {
+        Self {
+            problem: true,
+            ..Self::info(text)
+        }
+    }
+}

@@ -1,5 +1,0 @@
-//! The wasm module. It only links the library, whose `js` module has the exports.
-
-use amqp_playground as _;
-
-fn main() {}

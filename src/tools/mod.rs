@@ -1,0 +1,30 @@
+//! What the page asks of the tools module: work that is text in and text out, and that a first
+//! publish does not need. The page's build has only `Request`.
+
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::interop::Format;
+
+/// A `drawing` is in its saved form.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    Export { drawing: String, format: Format },
+}
+
+#[cfg(feature = "tools")]
+pub fn run(request: Request) -> Result<String, String> {
+    match request {
+        Request::Export { drawing, format } => Ok(format.write(&restore(&drawing)?)),
+    }
+}
+
+/// The page wrote this text, so the limits on a file's size do not apply to it.
+#[cfg(feature = "tools")]
+fn restore(drawing: &str) -> Result<crate::document::Document, String> {
+    let json = serde_json::from_str(drawing).map_err(|error| error.to_string())?;
+    let restored = crate::document::saved::restore(&json);
+    Ok(restored.map_err(|error| error.0)?.document)
+}

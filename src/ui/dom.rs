@@ -1,0 +1,43 @@
+//! Small services of the browser's window and document.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::{document, window};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, EventTarget, HtmlElement};
+
+/// The whole address of this page with that fragment, which may start with a query.
+pub fn address(fragment: &str) -> String {
+    let location = window().location();
+    let parts = [location.origin(), location.pathname()];
+    parts.map(Result::unwrap_or_default).concat() + fragment
+}
+
+/// For as long as the page lives. The listener may prevent the default.
+pub fn listen(target: &EventTarget, kind: &'static str, work: Box<dyn Fn(&Event)>) {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(target, kind, options, work).forget();
+}
+
+pub fn focus(element: Option<Element>) {
+    _ = element.map(|element| element.unchecked_into::<HtmlElement>().focus());
+}
+
+/// Does nothing until the outline is shown.
+pub fn focus_search() {
+    focus(document().get_element_by_id("find-node"));
+}
+
+/// For a button that is about to vanish, which would leave the keyboard at the top of the page.
+pub fn keep_focus_in_panel(event: &Event) {
+    focus(closest(event.target(), "[role=tabpanel]"));
+}
+
+/// The target itself or its nearest ancestor, if it matches the selector.
+pub fn closest(target: Option<EventTarget>, selector: &str) -> Option<Element> {
+    target?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+/// Whether an event came from inside something that matches the selector.
+pub fn within(event: &Event, selector: &str) -> bool {
+    closest(event.target(), selector).is_some()
+}

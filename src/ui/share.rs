@@ -1,0 +1,141 @@
+//! The drawing as a link, a QR code and an iframe.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use qrcodegen::{QrCode, QrCodeEcc};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::course::{Course, Material, Session};
+use crate::document::{code, grouped, link};
+use crate::editor::{Action, Dialog};
+use crate::ui::widgets::{dialog, icons, prose, styled_button};
+use crate::ui::{Cx, Handle, PageProps, dom, files};
+
+/// Chat apps cut longer links.
+const CHAT_LENGTH: usize = 2_000;
+
+/// A lesson is shared by its own address.
+fn fragment(handle: &Handle) -> String {
+    let opened_from = handle.autosave.borrow().fragment.clone();
+    match !handle.course().keeps_drawing() && opened_from.starts_with("#lesson/") {
+        true => opened_from,
+        false => link::to_link(&handle.shared_document()),
+    }
+}
+
+/// The dialog's title, and what to know about the link.
+fn wording(course: &Course) -> (&'static str, &'static str) {
+    let session = course.session.as_ref();
+    match session.map(|session| &session.source) {
+        _ if course.authoring.is_some() => (
+            "Send this exercise",
+            "The whole exercise is in the link, so keep a copy. Learners answer with a link of their own.",
+        ),
+        Some(Material::Exercise(_)) if session.is_some_and(Session::is_answered) => (
+            "Send this answer",
+            "The answer is in the link. Send it to the teacher, who sees whether it passes.",
+        ),
+        Some(Material::Exercise(_)) => ("Send this exercise", "The whole exercise is in the link."),
+        Some(_) => (
+            "Send this lesson",
+            "The link opens the lesson, without your answers.",
+        ),
+        None => (
+            "Send this drawing",
+            "The whole drawing is in the link. No server sees it, and it does not expire.",
+        ),
+    }
+}
+
+/// Copies the link at once, and offers the other ways.
+pub fn share(handle: &Handle) {
+    let obstacle = handle
+        .course()
+        .authoring
+        .as_ref()
+        .and_then(|it| it.obstacle.clone());
+    if let Some(obstacle) = obstacle {
+        return handle.complain(format!("The exercise is not ready. {obstacle}"));
+    }
+    handle.copy(&dom::address(&fragment(handle)), "Link");
+    handle.send(Action::Dismiss);
+    handle.send(Action::Dialog(Some(Dialog::Share)));
+}
+
+#[component]
+pub fn Share(props: &PageProps) -> Html {
+    let drawing = Rc::as_ptr(props.handle.editor().document());
+    let made = use_memo(drawing, |_| {
+        let fragment = fragment(&props.handle);
+        (qr_code(&dom::address(&fragment)), fragment)
+    });
+    let (qr, fragment) = &*made;
+    let cx = &props.handle.cx();
+    let editor = &*cx.editor;
+    let address = dom::address(fragment);
+    let embedded = dom::address(&format!("?embed{fragment}"))
+        .replace('&', "&amp;")
+        .replace('"', "&quot;");
+    let iframe = format!(
+        r#"<iframe src="{embedded}" title="AMQP Playground" width="600" height="400" loading="lazy" style="border:1px solid #ccc;max-width:100%"></iframe>"#
+    );
+    let (title, about) = wording(&cx.course);
+    let body = html! {
+        <div class="share">
+            <div class="stack">
+                { copyable(cx, "Link", &address) }
+                <p class="muted small">{ about }</p>
+                if address.len() > CHAT_LENGTH {
+                    <p class="callout small">
+                        { format!("At {} characters, a chat app may cut this link. A file is safer.", grouped(address.len() as u64)) }
+                    </p>
+                }
+                if let Some(draft) = editor.composer.unkept(editor.document()).filter(|_| cx.course.session.is_none()) {
+                    <div class="callout small stack">
+                        <p>{ prose(&format!("Your message {} is not part of the drawing, so it is not in the link.", code(&draft.routing_key))) }</p>
+                        <div>{ styled_button("button small", Some(icons::PLUS), "Add it, and copy the link again", cx.run(|handle, _| {
+                            handle.send(Action::Keep);
+                            share(handle);
+                        })) }</div>
+                    </div>
+                }
+                { copyable(cx, "Embed code", &iframe) }
+                <div>{ styled_button("button", Some(icons::DOWNLOAD), "Save as a file", cx.run(|handle, _| files::save_drawing(handle))) }</div>
+            </div>
+            { qr.clone() }
+        </div>
+    };
+    dialog(cx, title, body)
+}
+
+fn copyable(cx: &Cx, label: &'static str, text: &str) -> Html {
+    let copied = text.to_string();
+    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
+    html! {
+        <div class="copyable">
+            <label class="field mono">
+                <span class="field-label">{ label }</span>
+                <input readonly=true value={text.to_string()} {onfocus} />
+            </label>
+            { styled_button("button", Some(icons::COPY), "Copy", cx.run(move |handle, _| handle.copy(&copied, label))) }
+        </div>
+    }
+}
+
+/// Nothing if the text is too long for one.
+fn qr_code(text: &str) -> Option<Html> {
+    let symbol = QrCode::encode_binary(text.as_bytes(), QrCodeEcc::Low).ok()?;
+    let mut path = String::new();
+    for (x, y) in (0..symbol.size()).flat_map(|y| (0..symbol.size()).map(move |x| (x, y))) {
+        if symbol.get_module(x, y) {
+            _ = write!(path, "M{x} {y}h1v1h-1z");
+        }
+    }
+    Some(html! {
+        <svg class="qr" role="img" aria-label="QR code" viewBox={format!("-4 -4 {0} {0}", symbol.size() + 8)}>
+            <path d={path} />
+        </svg>
+    })
+}

@@ -1,0 +1,219 @@
+//! What each kind of node shows.
+
+use yew::prelude::*;
+
+use crate::broker::Destination;
+use crate::document::wiring::{shortened, visible};
+use crate::document::{Exchange, Id, Kind, Node, Point, duration, grouped, seconds};
+use crate::editor::{Action, Editor, SLOTS};
+use crate::sim::{ConsumerState, Held, Input, OutputLine, ProducerView, Settle};
+use crate::ui::paint::short_serial;
+use crate::ui::widgets::{icon, icons, prose, styled_button};
+use crate::ui::{Cx, house};
+
+/// The lines of a consumer's output that fit on its node.
+const LINES: usize = 3;
+
+/// The part of the simulation that a node shows.
+#[derive(PartialEq)]
+pub enum Status {
+    Still,
+    Producer(ProducerView),
+    Queue(QueueStatus),
+    Consumer(ConsumerStatus),
+    House(Html),
+}
+
+#[derive(PartialEq)]
+pub struct QueueStatus {
+    ready: u64,
+    unacked: u64,
+    held: Vec<Held>,
+    /// Until the next message to leave expires, in tenths of a second.
+    countdown: Option<u64>,
+    /// The time to live or length limit in force.
+    limit: Option<String>,
+}
+
+#[derive(PartialEq)]
+pub struct ConsumerStatus {
+    state: ConsumerState,
+    lines: Vec<OutputLine>,
+    asking: bool,
+    waiting: u64,
+    on: bool,
+}
+
+impl Status {
+    pub fn of(editor: &Editor, id: Id, node: &Node) -> Self {
+        let running = editor.running();
+        match (&node.kind, running.consumer(id)) {
+            (Kind::Producer(_), _) => Self::Producer(running.producer(id)),
+            (Kind::Queue(_), _) => {
+                let (view, mut held) = (running.queue(id), running.held(id, SLOTS));
+                held.truncate(SLOTS);
+                let due = held.iter().find(|it| !it.unacked).and_then(|it| it.due);
+                Self::Queue(QueueStatus {
+                    ready: view.ready,
+                    unacked: view.unacked,
+                    held,
+                    countdown: due.map(|due| due.saturating_sub(running.clock().now) / 100),
+                    limit: limit(editor, id),
+                })
+            }
+            (Kind::Consumer(consumer), Some(view)) => {
+                let first = view.output.len().saturating_sub(LINES);
+                let actuator = consumer.actuator.as_ref();
+                Self::Consumer(ConsumerStatus {
+                    state: view.state,
+                    lines: view.output.range(first..).cloned().collect(),
+                    asking: view.asking,
+                    waiting: view.waiting,
+                    on: actuator.is_some_and(|it| running.house().is_on(&it.room, it.device)),
+                })
+            }
+            (Kind::House, _) => Self::House(house::view(running.house())),
+            _ => Self::Still,
+        }
+    }
+}
+
+fn limit(editor: &Editor, id: Id) -> Option<String> {
+    let Destination::Queue(queue) = editor.declared(id)? else {
+        return None;
+    };
+    let settings = editor.routes().settings(queue);
+    let ttl = settings.ttl.map(|ttl| format!("TTL {}", duration(ttl)));
+    ttl.or_else(|| Some(format!("max {}", grouped(settings.max_length?))))
+}
+
+fn name(node: &Node, size: Point) -> Html {
+    let label = node.label();
+    let shown = if label.trim() == label {
+        label.into()
+    } else {
+        visible(label)
+    };
+    let shown = shortened(&shown, ((size.x - 24.0) / 7.4) as usize);
+    html! { <span class="name" title={(shown != label).then(|| label.to_string())}>{ shown }</span> }
+}
+
+pub fn view(cx: &Cx, id: Id, node: &Node, size: Point, status: &Status) -> Html {
+    let name = name(node, size);
+    match (&node.kind, status) {
+        (Kind::Exchange(exchange), _) => hexagon(node, exchange, size, name),
+        (Kind::Note(text), _) => {
+            html! { <><strong>{ node.name.clone() }</strong><p>{ prose(text) }</p></> }
+        }
+        (_, Status::House(picture)) => picture.clone(),
+        (_, Status::Producer(view)) => {
+            html! { <><span class="kind">{ producer_state(view) }</span>{ name }</> }
+        }
+        (_, Status::Queue(queue)) => html! {
+            <>
+                { name }
+                <span class="counts">
+                    <span>{ format!("{} ready", grouped(queue.ready)) }</span>
+                    if queue.unacked > 0 { <span class="unacked">{ format!("{} unacked", grouped(queue.unacked)) }</span> }
+                    if let Some(tenths) = queue.countdown { <span class="countdown">{ seconds(tenths * 100) }</span> }
+                    else if let Some(limit) = queue.limit.as_ref().filter(|_| queue.unacked == 0) { <span class="limit">{ limit }</span> }
+                </span>
+                <span class="slots" aria-hidden="true">{ for (0..SLOTS).map(|place| slot(queue.held.get(place))) }</span>
+            </>
+        },
+        (Kind::Consumer(consumer), Status::Consumer(status)) => {
+            let device = consumer.actuator.as_ref().map(|it| it.device);
+            let mark = device.map_or(icons::of_kind(&node.kind), icons::of_device);
+            let run =
+                |class, label, input| styled_button(class, None, label, cx.on(Action::Run(input)));
+            let settle =
+                |label, how| run("button small", label, Input::Settle { consumer: id, how });
+            html! {
+                <>
+                    <span class={classes!("heading", status.on.then_some("on"))}>{ icon(mark) }{ name }{ consumer_state(status.state, status.waiting) }</span>
+                    <span class="screen">{ for status.lines.iter().map(line) }</span>
+                    <span class="actions">
+                        if status.asking {
+                            { settle("Ack", Settle::Ack) }{ settle("Nack", Settle::Requeue) }{ settle("Reject", Settle::Reject) }
+                        } else if status.state == ConsumerState::Crashed {
+                            { run("button small", "Reconnect", Input::Reconnect(id)) }
+                        } else {
+                            { run("button small crash", "Crash", Input::Crash(id)) }
+                        }
+                    </span>
+                </>
+            }
+        }
+        _ => name,
+    }
+}
+
+fn producer_state(view: &ProducerView) -> String {
+    match (view.returned, view.nacked) {
+        _ if view.blocked => "blocked".into(),
+        (0, 0) => "producer".into(),
+        (returned, 0) => format!("{} returned", grouped(returned)),
+        (0, nacked) => format!("{} nacked", grouped(nacked)),
+        (returned, nacked) => format!("{} came back", grouped(returned + nacked)),
+    }
+}
+
+fn consumer_state(state: ConsumerState, waiting: u64) -> Option<Html> {
+    let (tone, text) = match state {
+        ConsumerState::Paused => ("warn", "paused".into()),
+        ConsumerState::Crashed => ("bad", "crashed".into()),
+        ConsumerState::Standby => ("", "standby".into()),
+        _ if waiting > 1 => ("", format!("holds {}", grouped(waiting))),
+        _ => return None,
+    };
+    Some(html! { <span class={classes!("badge", tone)}>{ text }</span> })
+}
+
+fn hexagon(node: &Node, exchange: &Exchange, size: Point, name: Html) -> Html {
+    let (width, height) = (size.x as i64, size.y as i64);
+    let outline = format!(
+        "M20 0H{}l20 {half}-20 {half}H20L0 {half}Z",
+        width - 20,
+        half = height / 2
+    );
+    let kind = match exchange.type_name.trim_start_matches("x-") {
+        _ if node.is_default_exchange() => "by queue name".into(),
+        "consistent-hash" => "consistent hash".into(),
+        name if name.len() > 8 => shortened(name, 18),
+        name if exchange.internal => format!("{name}, internal"),
+        name => format!("{name} exchange"),
+    };
+    html! {
+        <>
+            <svg class="shape" aria-hidden="true"><path d={outline} /></svg>
+            <span class="kind">{ icon(exchange.routes_as().map_or(icons::HELP, icons::of_exchange)) }{ kind }</span>
+            { name }
+        </>
+    }
+}
+
+fn slot(held: Option<&Held>) -> Html {
+    let class = held.map(|held| match (held.unacked, held.redelivered) {
+        (true, _) => "unacked",
+        (false, true) => "ready again",
+        (false, false) => "ready",
+    });
+    html! { <span {class}>{ held.map(|held| short_serial(held.message.serial)) }</span> }
+}
+
+fn line(line: &OutputLine) -> Html {
+    let ending = match line.settled {
+        Some(Settle::Requeue) => Some("requeued"),
+        Some(Settle::Reject) => Some("rejected"),
+        _ => line.redelivered.then_some("again"),
+    };
+    let message = &line.message;
+    html! {
+        <span class="line">
+            <span class="line-key">{ message.routing_key.clone() }</span>
+            { (!message.routing_key.is_empty()).then_some(" ") }
+            <span class="line-body">{ shortened(&message.body, 60) }</span>
+            if let Some(ending) = ending { { " " }<em>{ ending }</em> }
+        </span>
+    }
+}

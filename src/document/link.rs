@@ -1,4 +1,4 @@
-//! A drawing as a link: `#v1.` and the base64url of its saved form, compressed with zlib.
+//! A drawing as a link: `#v1.` or `#v2.`, and the base64url of its saved form, compressed with zlib.
 
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
@@ -20,12 +20,13 @@ const DAMAGED: &str = "This link is damaged: some of its characters were changed
                        for it again, or for the drawing as a file.";
 
 pub fn to_link(document: &Document) -> String {
-    let mut text = saved::to_text(document);
+    let json = saved::to_json(document);
+    let mut text = json.to_string();
     let mut link = String::new();
     // Chat apps take a final `_` or `-` for punctuation. A space after the JSON changes the ending.
     for _ in 0..8 {
         let packed = compress_to_vec_zlib(text.as_bytes(), 6);
-        link = format!("#v{}.{}", saved::VERSION, BASE64.encode(packed));
+        link = format!("#v{}.{}", json[saved::MARKER], BASE64.encode(packed));
         if !link.ends_with(['_', '-']) {
             break;
         }
@@ -45,7 +46,10 @@ pub fn from_link(text: &str) -> Result<Restored, ReadError> {
         return Err(too_large());
     }
     let (version, rest) = find(text).ok_or("This is not a link to a drawing: it has no `#v1.`.")?;
-    if version != "1" {
+    if version
+        .parse()
+        .is_ok_and(|version: u64| version > saved::VERSION)
+    {
         return Err(saved::too_new("link", version));
     }
     let packed = BASE64.decode(payload(rest)).map_err(|_| DAMAGED)?;
@@ -182,7 +186,7 @@ mod tests {
     #[test]
     fn says_why_it_cannot_be_opened() {
         for (text, expected) in [
-            ("#v2.AAAA".into(), "newer AMQP Playground (format 2"),
+            ("#v3.AAAA".into(), "newer AMQP Playground (format 3"),
             ("#example/topic".into(), "not a link"),
             ("#v1.AAAAAAAA".into(), "damaged"),
             (link_of(b"\xff\xfe"), "damaged"),

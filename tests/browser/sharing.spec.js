@@ -94,7 +94,7 @@ test("a cut, damaged or too-new link says so and leaves the drawing alone", asyn
   for (const [bad, message] of [
     [good.slice(0, -30), /cut/i],
     [good.slice(0, 40) + swapped + good.slice(41), /damaged|cut/i],
-    [good.replace("#v1.", "#v2."), /newer/i],
+    [good.replace("#v1.", "#v3."), /newer/i],
     ["#example/nothing", /no example/i],
   ]) {
     await page.evaluate((hash) => (location.hash = hash), bad);

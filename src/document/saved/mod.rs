@@ -10,6 +10,7 @@ mod read;
 mod repair;
 #[cfg(test)]
 mod tests;
+mod version;
 mod write;
 
 use serde_json::Value as Json;
@@ -23,8 +24,9 @@ pub use write::{draft_to_json, to_json};
 use super::Document;
 
 /// The field that marks a drawing, and holds its version.
-const MARKER: &str = "amqp_playground";
-pub const VERSION: u64 = 1;
+pub(super) const MARKER: &str = "amqp_playground";
+/// The newest. An older one is written whenever it can say everything.
+pub const VERSION: u64 = 2;
 
 /// What a field that is left out means.
 mod default {
@@ -71,7 +73,7 @@ pub fn to_pretty_text(document: &Document) -> String {
 pub fn too_new(what: &str, version: &str) -> ReadError {
     ReadError(format!(
         "This {what} was made by a newer AMQP Playground (format {version}; this one reads \
-         format {VERSION}). Reload the page to update it, or open the {what} where it was made."
+         up to format {VERSION}). Reload the page to update it, or open the {what} where it was made."
     ))
 }
 

@@ -52,9 +52,11 @@ fn check_version(json: &Json) -> Result<(), ReadError> {
         return Err(format!("This is not a drawing: it has no `{MARKER}` field.").into());
     };
     match whole_number(version) {
-        Some(version) if version == VERSION as i64 => Ok(()),
+        Some(version) if (1..=VERSION as i64).contains(&version) => Ok(()),
         Some(version) if version > 0 => Err(too_new("drawing", &version.to_string())),
-        _ => Err(format!("The field `{MARKER}` must be the format's number, {VERSION}.").into()),
+        _ => {
+            Err(format!("The field `{MARKER}` must be the format's number, 1 or {VERSION}.").into())
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 
 use serde_json::Value as Json;
 
-use super::{MARKER, POSITION_PARTS, RATE_PARTS, VERSION, default, rounded};
+use super::{MARKER, POSITION_PARTS, RATE_PARTS, default, rounded, version};
 use crate::broker::{Map, PolicySpec, Table};
 use crate::document::json::{number_to_json, table_to_json};
 use crate::document::{
@@ -79,7 +79,6 @@ pub fn to_json(document: &Document) -> Json {
     let writer = Writer { document, named };
 
     let mut out = Object::default();
-    out.put(MARKER, VERSION.into());
     out.text("title", title, "");
     out.text("broker", dialect.name(), default::BROKER);
     out.text("vhost", vhost, default::VHOST);
@@ -93,7 +92,9 @@ pub fn to_json(document: &Document) -> Json {
     out.list("bindings", bindings.collect());
     out.list("policies", policies.iter().map(policy).collect());
     out.optional("exercise", exercise.as_deref().cloned());
-    out.done()
+    let mut json = out.done();
+    json[MARKER] = version::needed(&json).into();
+    json
 }
 
 impl Writer<'_> {

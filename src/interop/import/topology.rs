@@ -169,7 +169,8 @@ impl Builder {
     /// Draws the broker's own exchanges that dead letters or unrouted messages are sent to.
     pub fn add_built_in_targets(&mut self) {
         let document = &self.document;
-        let nodes = document.nodes.values();
+        let queues = document.queues().map(|(_, node, _)| node);
+        let nodes = queues.chain(document.exchanges().map(|(_, node, _)| node));
         let by_argument = nodes.filter_map(|node| node.fallback_exchange());
         let by_policy = document.policies.iter().flat_map(|policy| {
             ["dead-letter-exchange", "alternate-exchange"].map(|key| policy.definition.text(key))

@@ -83,7 +83,11 @@ fn play(case: &Json, seen: &mut Map<&str, usize>) -> Option<()> {
                     let ready = held
                         .iter()
                         .map(|it| ids[it.message.serial as usize - 1].clone());
-                    assert_eq!(queue["ready"], ready.collect::<Json>(), "{name}: {queue}");
+                    assert_eq!(queue["message_count"], held.len(), "{name}: {queue}");
+                    // Only the last look of a case lists them, as reading them takes them out.
+                    if let Some(recorded) = queue.get("ready") {
+                        assert_eq!(*recorded, ready.collect::<Json>(), "{name}: {queue}");
+                    }
                     let dead = held.iter().filter(|it| !it.message.deaths.is_empty());
                     *seen.entry("dead letters").or_default() += dead.count();
                 }

@@ -6,7 +6,7 @@ const LEAST_ZOOM: f64 = 0.002;
 const MOST_ZOOM: f64 = 3.0;
 /// Below this width, a drawing is shown flowing down.
 const NARROW: f64 = 560.0;
-/// StoredDrawing clear at the top for the palette, where there is room for one.
+/// Kept clear at the top for the palette, where there is room for one.
 const HEADROOM: f64 = 56.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,6 +4,8 @@ import type { Dialect, Message, Outcome, Step } from "./steps.js";
 export type * from "./results.js";
 export type * from "./steps.js";
 
+export type Format = "definitions" | "python" | "go" | "mermaid";
+
 /** One vhost of a broker, with a clock that only `time.advance` moves. */
 export class Broker {
   constructor(dialect?: Dialect);
@@ -26,4 +28,6 @@ export class Topology {
   /** `#v1.…`. The same drawing gives the same link. */
   toLink(): string;
   toDefinitions(): string;
+  /** The text of a file in that format. */
+  export(format: Format): string;
 }

@@ -87,6 +87,18 @@ impl Topology {
     }
 }
 
+#[cfg(feature = "tools")]
+#[wasm_bindgen]
+impl Topology {
+    /// The text of a file in that format. Throws if there is no such format.
+    pub fn export(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] format: JsValue,
+    ) -> Result<String, JsError> {
+        Ok(self.0.export(&string(&format, "The format")?)?)
+    }
+}
+
 /// wasm-bindgen trusts a `&str` argument to be a string, and anything else would corrupt memory.
 fn string(value: &JsValue, what: &str) -> Result<String, JsError> {
     value

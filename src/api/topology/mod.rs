@@ -133,6 +133,17 @@ impl Topology {
     pub fn to_definitions(&self) -> String {
         interop::to_definitions(&self.document)
     }
+
+    /// The text of a file in that format, as the page's Export gives it. `docs/api.md` lists the formats.
+    ///
+    /// # Errors
+    ///
+    /// There is no format of that name.
+    #[cfg(feature = "tools")]
+    pub fn export(&self, format: &str) -> Result<String, Error> {
+        let format = interop::Format::from_name(format).map_err(Error::new)?;
+        Ok(format.write(&self.document))
+    }
 }
 
 impl fmt::Debug for Topology {

@@ -166,3 +166,19 @@ fn a_whole_rate_shared_among_messages_adds_up_exactly() {
         100.0
     );
 }
+
+#[test]
+fn each_format_is_exported_by_its_name() {
+    let topology = Topology::parse(TOPIC, None).unwrap();
+    assert_eq!(
+        topology.export("definitions"),
+        Ok(topology.to_definitions())
+    );
+    assert!(topology.export(" Python").unwrap().contains("import pika"));
+    assert!(topology.export("mermaid").unwrap().starts_with("flowchart"));
+    let error = topology.export("cobol").unwrap_err().to_string();
+    assert!(
+        error.contains("`cobol`") && error.contains("`go`"),
+        "{error}"
+    );
+}

@@ -40,6 +40,25 @@ impl Format {
         Self::Svg,
     ];
 
+    /// What `Topology::export` calls each format that it writes.
+    pub const NAMED: &[(&str, Self)] = &[
+        ("definitions", Self::Definitions),
+        ("python", Self::Python),
+        ("go", Self::Go),
+        ("mermaid", Self::Mermaid),
+    ];
+
+    /// In any letter case. The error lists the names.
+    pub fn from_name(name: &str) -> Result<Self, String> {
+        let mut named = Self::NAMED.iter();
+        let found = named.find(|it| it.0.eq_ignore_ascii_case(name.trim()));
+        found.map(|it| it.1).ok_or_else(|| {
+            let names: Vec<&str> = Self::NAMED.iter().map(|it| it.0).collect();
+            let (name, names) = (crate::document::code(name), names.join("`, `"));
+            format!("There is no format {name}. The formats are `{names}`.")
+        })
+    }
+
     /// The page's own wasm has only `to_definitions`, and asks the tools module for the rest.
     #[cfg(feature = "tools")]
     pub fn write(self, document: &crate::document::Document) -> String {

@@ -27,8 +27,9 @@ run_build() {
 run_picture() {
     run_build
     need_browsers
-    say "Filming"
-    node tools/picture.js
+    say "Taking pictures"
+    node tools/pictures/main.js "$@"
+    (($#)) || node tools/pictures/film.js
 }
 
 run_package() {

@@ -5,8 +5,8 @@ import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { chromium } from "@playwright/test";
 import { PNG } from "pngjs";
-import * as browsers from "./browsers.js";
-import { host } from "./static-server.js";
+import * as browsers from "../browsers.js";
+import { host } from "../static-server.js";
 
 const { GIFEncoder, nearestColorIndex, quantize } = createRequire(import.meta.url)("gifenc");
 

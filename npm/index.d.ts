@@ -4,7 +4,7 @@ import type { Dialect, Message, Outcome, Step } from "./steps.js";
 export type * from "./results.js";
 export type * from "./steps.js";
 
-export type Format = "definitions" | "python" | "go" | "mermaid";
+export type Format = "definitions" | "python" | "javascript" | "java" | "go" | "mermaid";
 
 /** One vhost of a broker, with a clock that only `time.advance` moves. */
 export class Broker {

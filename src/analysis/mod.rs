@@ -2,6 +2,7 @@
 //! it differs from another.
 
 pub mod capacity;
+mod chain;
 mod check;
 pub mod compare;
 mod sample;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::open::open;
 use crate::analysis::{Severity, check};
-use crate::document::{Device, Document, Id, Kind, link};
+use crate::document::{Device, Document, Id, link};
 use crate::sim::{Input, Sim};
 use crate::topology::declare;
 
@@ -35,7 +35,8 @@ struct Played(Sim);
 impl Played {
     fn new(name: &str) -> Self {
         let mut played = Self(Sim::new(Rc::new(example(name))));
-        played.then(Input::Play(played.id("producer", "app")));
+        let (producer, ..) = played.0.document().producers().next().unwrap();
+        played.then(Input::Play(producer));
         played
     }
 
@@ -97,13 +98,9 @@ fn none_has_a_ghost_or_overlapping_nodes() {
 }
 
 #[test]
-fn those_in_the_house_are_small_and_warn_only_on_purpose() {
+fn they_are_small_and_warn_only_on_purpose() {
     for (name, _) in index().iter().filter(|(name, _)| name != "capacity") {
         let document = example(name);
-        assert!(
-            document.nodes.values().any(|node| node.kind == Kind::House),
-            "{name}"
-        );
         let size = document.bounds().unwrap().size();
         assert!(size.x <= 1150.0 && size.y <= 600.0, "{name}");
         assert!(link::to_link(&document).len() < 1200, "{name}");
@@ -160,6 +157,35 @@ fn consumers_print_what_routing_gives_them() {
             "alternate",
             "handyman",
             "house.backyard.irrigation On, house.garage.door Open",
+        ),
+        ("tutorial-1", "receiver", "hello Hello, world"),
+        ("tutorial-2", "slow worker", "tasks job 1"),
+        (
+            "tutorial-3",
+            "archive",
+            "started, disk is 90% full, stopped",
+        ),
+        ("tutorial-4", "pager", "error disk is full"),
+        (
+            "tutorial-5",
+            "on call",
+            "db.critical no space left, web.critical timed out",
+        ),
+        (
+            "tutorial-6",
+            "client's inbox",
+            "replies price of tea: 3, replies price of coffee: 3",
+        ),
+        (
+            "saga",
+            "courier",
+            "reserved.book order 1, reserved.lamp order 3",
+        ),
+        ("saga", "refunder", "missing.piano order 2"),
+        (
+            "house",
+            "phone",
+            "house.room0.light.done On, house.garage.door.done Open, house.room0.light.done Off",
         ),
         ("bounded", "room0 actuator", "1 On, 5 On, 6 Off, 7 On"),
         ("bounded", "room1 actuator", "1 On, 2 Off, 3 On, 4 Off"),

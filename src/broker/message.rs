@@ -6,6 +6,8 @@ use super::{Table, Text, Value};
 pub struct Message {
     /// The caller's own number for this publish. Copies and dead letters keep it.
     pub serial: u64,
+    /// Also the caller's own: what led to this publish.
+    pub lineage: Option<Lineage>,
     pub exchange: Text,
     pub routing_key: Text,
     pub headers: Table,
@@ -17,6 +19,7 @@ pub struct Message {
     pub expiration: Option<i64>,
     pub message_id: Option<Text>,
     pub correlation_id: Option<Text>,
+    pub reply_to: Option<Text>,
     pub timestamp: Option<u64>,
     /// The `x-death` header, newest first.
     pub deaths: Vec<Death>,
@@ -25,6 +28,14 @@ pub struct Message {
     /// It was rejected, or its consumer crashed, in a quorum queue where it then died. Any later
     /// quorum queue delivers it as redelivered.
     pub failed_in_quorum: bool,
+}
+
+/// The serial numbers of the message that began a chain, and of the one just before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lineage {
+    pub first: u64,
+    pub cause: u64,
+    pub depth: u32,
 }
 
 /// The routing key, then the text entries of the `CC` and `BCC` headers.

@@ -32,7 +32,7 @@ pub use engine::{Broker, COPY_COST, Copy as QueuedCopy, PublishResult, Settle};
 pub use event::{Cause, Delivery, DropReason, Entity, Event, Fate};
 pub use exchange::{HashChoice, HashSource, HeaderRule, hash_weight};
 pub use ids::{BindingId, ConsumerId, Destination, ExchangeId, QueueId};
-pub use message::{Death, DeathReason, Message, routing_keys};
+pub use message::{Death, DeathReason, Lineage, Message, routing_keys};
 pub use policy::{APPLY_TO, is_simulated_policy_key, simulated_part, validate_policy};
 pub use refusal::{Refusal, code};
 pub use routes::{Hop, InForce, Routes, Routing, Via};

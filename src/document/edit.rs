@@ -47,6 +47,7 @@ impl Node {
     fn names_exchange(&self, name: &str) -> bool {
         match &self.kind {
             Kind::Producer(producer) => producer.messages.iter().any(|m| &*m.exchange == name),
+            Kind::Consumer(consumer) => consumer.publishes.iter().any(|p| &*p.exchange == name),
             _ => self.fallback_exchange() == Some(name),
         }
     }
@@ -55,6 +56,13 @@ impl Node {
     fn follow(&mut self, renamed: &Map<Text, Text>) {
         if let Some((arguments, key)) = self.spill_argument() {
             follow(arguments, key, renamed);
+        }
+        let consumer = self.consumer_mut();
+        let publishes = consumer.into_iter().flat_map(|c| &mut c.publishes);
+        for publish in publishes.filter(|publish| !publish.reply) {
+            if let Some(name) = renamed.get(&publish.exchange) {
+                publish.exchange = name.clone();
+            }
         }
         let producer = self.producer_mut();
         for draft in producer.into_iter().flat_map(|p| &mut p.messages) {
@@ -129,6 +137,9 @@ impl Document {
             return;
         };
         let old = std::mem::replace(&mut node.name, name.into());
+        if node.queue().is_some() {
+            return self.follow_parking_queue(&old, name);
+        }
         if node.exchange().is_none() {
             return;
         }
@@ -192,6 +203,7 @@ impl Document {
         let mut names = Names::of(self);
         let mut ids = Map::default();
         let mut renamed = Map::default();
+        let mut renamed_queues = Map::default();
         let mut added = Vec::new();
         for (old, node) in &part.nodes {
             let built_in = node.exchange().is_some() && predeclared(&node.name).is_some();
@@ -206,6 +218,8 @@ impl Document {
             }
             if copy.exchange().is_some() {
                 renamed.insert(node.name.clone(), copy.name.clone());
+            } else if copy.queue().is_some() {
+                renamed_queues.insert(node.name.clone(), copy.name.clone());
             }
             let id = self.add(copy);
             ids.insert(*old, id);
@@ -214,6 +228,11 @@ impl Document {
         for id in added {
             let node = self.node_mut(id).expect("it was just added");
             node.follow(&renamed);
+            if let Some(give_up) = node.consumer_mut().and_then(|it| it.give_up.as_mut())
+                && let Some(name) = renamed_queues.get(&give_up.queue)
+            {
+                give_up.queue = name.clone();
+            }
             node.stack = node.stack.and_then(|lead| ids.get(&lead).copied());
             for link in node.links_mut().into_iter().flatten() {
                 *link = ids[link];

@@ -20,6 +20,15 @@ pub const POLICIES: usize = 1_000;
 pub const SCRIPT_MESSAGES: usize = 10_000;
 /// Patterns for the keys that one consumer wants.
 pub const WANTED_KEYS: usize = 1_000;
+/// Publishes of one consumer.
+pub const PUBLISHES: usize = 20;
+/// Attempts that a consumer fails, or makes before it gives up.
+pub const ATTEMPTS: u32 = 100;
+/// A body that a consumer builds from a template.
+pub const BUILT_BODY_BYTES: usize = 16_000;
+/// Services one after another, and the messages that they publish for one first message.
+pub const CHAIN_DEPTH: u32 = 50;
+pub const CHAIN_MESSAGES: u32 = 10_000;
 /// The highest id that a saved drawing keeps, which leaves room for billions of edits.
 pub const ID: u32 = 1_000_000_000;
 

@@ -8,6 +8,7 @@ pub mod link;
 mod node;
 mod refusal;
 pub mod saved;
+pub mod service;
 pub mod stack;
 pub mod wiring;
 mod words;
@@ -171,7 +172,6 @@ impl Document {
         exchanges.map(|(id, node, _)| (&*node.name, id)).collect()
     }
 
-    #[cfg(test)]
     pub fn queue_ids(&self) -> Map<&str, Id> {
         let queues = self.queues();
         queues.map(|(id, node, _)| (&*node.name, id)).collect()

@@ -1,5 +1,6 @@
 //! The things in a drawing.
 
+use super::service::{GiveUp, Publish};
 use super::{Id, Point, Rect};
 use crate::broker::{ExchangeType, Message, Table, Text, Value};
 
@@ -60,6 +61,7 @@ pub struct Draft {
     pub priority: Option<u8>,
     pub expiration: Option<i64>,
     pub correlation_id: Option<Text>,
+    pub reply_to: Option<Text>,
     /// The bytes that the body stands for in capacity arithmetic, when not its own length.
     pub size: Option<u32>,
 }
@@ -79,6 +81,7 @@ impl Draft {
             expiration: self.expiration,
             message_id: Some(serial.to_string().into()),
             correlation_id: self.correlation_id.clone(),
+            reply_to: self.reply_to.clone(),
             ..Message::default()
         }
     }
@@ -149,6 +152,8 @@ pub struct Consumer {
     pub priority: i64,
     /// What it does when the work is done. Unused with `auto_ack`.
     pub reaction: Reaction,
+    pub publishes: Vec<Publish>,
+    pub give_up: Option<GiveUp>,
     pub actuator: Option<Actuator>,
     /// Topic patterns for the keys that it really needs. None means all.
     pub wants: Vec<Text>,
@@ -162,6 +167,9 @@ impl Consumer {
             Reaction::Requeue if with_requeue => 100,
             Reaction::Reject if !with_requeue => 100,
             Reaction::Fail { percent, requeue } if requeue == with_requeue => percent,
+            Reaction::FailFirst { attempts, requeue } if requeue == with_requeue => {
+                (attempts * 100 / (attempts + 1)) as u8
+            }
             _ => 0,
         }
     }
@@ -176,6 +184,8 @@ impl Default for Consumer {
             prefetch: 0,
             priority: 0,
             reaction: Reaction::Ack,
+            publishes: Vec::new(),
+            give_up: None,
             actuator: None,
             wants: Vec::new(),
         }
@@ -191,6 +201,11 @@ pub enum Reaction {
     /// Nacks a seeded share of its deliveries, and acks the rest.
     Fail {
         percent: u8,
+        requeue: bool,
+    },
+    /// Nacks each message this many times, and then acks it.
+    FailFirst {
+        attempts: u32,
         requeue: bool,
     },
     /// Waits for the user to press Ack or Nack.

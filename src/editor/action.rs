@@ -68,6 +68,8 @@ pub enum Action {
     /// Whether the user is in the publish bar, where matches show before anything is sent.
     Preview(bool),
     Publish(Draft),
+    /// Publishes the command that switches this one of `house::SWITCHES`.
+    Switch(usize),
     /// Adds the message in the publish bar to its producer's script.
     Keep,
     Run(Input),
@@ -160,6 +162,7 @@ impl Editor {
             }
             Action::Preview(on) => self.composer.previewing = on,
             Action::Publish(draft) => self.publish(draft)?,
+            Action::Switch(place) => self.switch(place)?,
             Action::Keep => self.keep()?,
             Action::Run(input) => self.run(input)?,
             Action::PlayAll => self.play_all()?,

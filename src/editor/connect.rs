@@ -1,7 +1,9 @@
 //! Adding nodes, and what joining two of them means.
 
+use super::edit::service;
 use super::{Editor, Notice};
 use crate::broker::{ExchangeType, Value};
+use crate::document::wiring::{EdgeKind, Ends};
 use crate::document::{
     Binding, Consumer, Document, Draft, Exchange, Id, Kind, Node, Point, Producer, Queue, code,
 };
@@ -67,7 +69,7 @@ pub fn feeds(source: &Node, target: &Node) -> bool {
         (Kind::Exchange(_), _) if source.is_default_exchange() => false,
         (Kind::Exchange(_), Kind::Exchange(_)) => !target.is_default_exchange(),
         (Kind::Producer(_) | Kind::Exchange(_), Kind::Exchange(_) | Kind::Queue(_)) => true,
-        (Kind::Queue(_), Kind::Consumer(_)) => true,
+        (Kind::Queue(_), Kind::Consumer(_)) | (Kind::Consumer(_), Kind::Exchange(_)) => true,
         _ => false,
     }
 }
@@ -84,7 +86,7 @@ impl Port {
     pub fn of(node: &Node) -> &'static [Self] {
         match node.kind {
             _ if node.is_default_exchange() => &[Self::Out],
-            Kind::Producer(_) => &[Self::Out],
+            Kind::Producer(_) | Kind::Consumer(_) => &[Self::Out],
             Kind::Exchange(_) | Kind::Queue(_) => &[Self::Out, Self::Spill],
             _ => &[],
         }
@@ -161,6 +163,10 @@ impl Editor {
             }
         }
         self.commit_new(document, None, joined.binding)?;
+        if joined.publishes {
+            let kind = EdgeKind::Publish;
+            self.select_wire(Ends { kind, from, to });
+        }
         if let Some(draft) = joined.draft.take() {
             self.composer.draft = draft;
         }
@@ -199,6 +205,8 @@ struct Joined {
     /// A message that uses the new connection.
     draft: Option<Draft>,
     remark: Option<String>,
+    /// A consumer now publishes, and the key is still to be chosen.
+    publishes: bool,
 }
 
 fn join(document: &mut Document, from: Id, to: Id, port: Port) -> Result<Joined, String> {
@@ -218,6 +226,10 @@ fn join(document: &mut Document, from: Id, to: Id, port: Port) -> Result<Joined,
             link(document, from, to)?;
         }
         (Kind::Queue(_), Kind::Consumer(_), Port::Out) => link(document, to, from)?,
+        (Kind::Consumer(_), Kind::Exchange(_), _) => {
+            service::connect(document, from, &target)?;
+            joined.publishes = true;
+        }
         (Kind::Producer(_), Kind::Queue(_), _) => {
             joined.draft = Some(address(document, from, to));
             joined.remark = Some(format!(
@@ -257,7 +269,9 @@ fn impossible(from: &Kind, to: &Kind) -> &'static str {
         (Kind::Queue(_), _) => {
             "Dead letters go to an exchange. To add a consumer, drag from the round handle."
         }
-        (Kind::Consumer(_), _) => "A consumer only reads from queues.",
+        (Kind::Consumer(_), _) => {
+            "A consumer reads from queues and publishes to exchanges. To reach another consumer, put both in between."
+        }
         _ => "Consumers read only from queues. Put a queue in between.",
     }
 }

@@ -141,6 +141,11 @@ impl Editor {
             self.select_message(Some(serial));
             return Ok(());
         }
+        if let Some(Hit::Node(id)) = hit.filter(|_| !pointer.extending)
+            && let Some(place) = self.switch_at(id, point)
+        {
+            return self.switch(place);
+        }
         match hit {
             Some(Hit::Node(id) | Hit::Handle(id, _)) if pointer.extending => {
                 let mut nodes = self.selection.nodes.clone();

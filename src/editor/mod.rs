@@ -8,6 +8,7 @@ mod connect;
 pub mod edit;
 mod gesture;
 mod history;
+pub mod house;
 mod keys;
 mod playback;
 mod prompt;

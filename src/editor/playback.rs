@@ -179,6 +179,9 @@ impl Editor {
             .until
             .take_if(|until| self.sim.now() >= *until);
         self.playback.paused = reached.is_some();
+        if self.playback.demonstrating && self.composer.sent.is_none() {
+            self.suggest_a_change();
+        }
         self.follow_topology(topology);
     }
 

@@ -7,7 +7,7 @@ use crate::document::Id;
 use crate::explain;
 use crate::sim::{
     ConsumerView, Entry, ExchangeView, Held, House, Loss, Mark, ProducerView, QueueView, Record,
-    Sample, Sim,
+    Sample, Sim, Trace,
 };
 
 /// It gives only plain data, and hides its source. A real broker can answer the first group of
@@ -86,6 +86,10 @@ impl<'a> Running<'a> {
 
     pub fn record(self, serial: u64) -> Option<Record> {
         self.0.record(serial)
+    }
+
+    pub fn trace(self, serial: u64) -> Trace {
+        self.0.trace(serial)
     }
 
     /// In words, where a copy of the message is travelling.

@@ -25,6 +25,7 @@ pub enum Panel {
     Log,
     Check,
     Capacity,
+    Code,
     Outline,
 }
 
@@ -34,6 +35,7 @@ pub enum Dialog {
     Help,
     Recent,
     Export,
+    Sequence,
     Report,
     Course,
 }

@@ -58,7 +58,7 @@ impl Editor {
 
     fn choose(&mut self, selection: Selection) {
         self.screen.message = None;
-        if !selection.is_empty() && self.screen.panel != Panel::Outline {
+        if !selection.is_empty() && !matches!(self.screen.panel, Panel::Outline | Panel::Code) {
             self.screen.panel = Panel::Inspect;
         }
         self.selection = selection;
@@ -115,6 +115,7 @@ impl Editor {
         }
         let mut ids = self.selected_with_members();
         ids.extend(self.selection.binding);
+        document.stop_sending_to(&ids);
         document.remove(&ids);
         self.commit(document)
     }
@@ -134,6 +135,12 @@ impl Editor {
         let others = Set::from_iter(scene.with_members(document, &[other]));
         let mut dropped = 0;
         for id in scene.with_members(document, &[owner]) {
+            if ends.kind == EdgeKind::Publish
+                && let Some(consumer) = document.node_mut(id).and_then(Node::consumer_mut)
+            {
+                consumer.stop_sending_to(&self.document().nodes[&other]);
+                continue;
+            }
             let mut links = document.nodes[&id].links().to_vec();
             links.retain(|link| others.contains(link));
             for link in links.into_iter().chain([other]) {

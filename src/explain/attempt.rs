@@ -46,6 +46,7 @@ impl<'a> Why<'a> {
             priority: message.priority,
             expiration: message.expiration,
             correlation_id: message.correlation_id.clone(),
+            reply_to: message.reply_to.clone(),
             size: None,
         };
         let bindings = self.routes.bindings_to(Destination::Queue(queue)).take(3);

@@ -48,6 +48,7 @@ pub fn describe(entry: &Entry) -> String {
             let outcome = if *requeue { "with requeue, so it goes back to" } else { "without requeue, so it dies in" };
             format!("{} nacked it {outcome} {}.", code(consumer), code(queue))
         }
+        LogEvent::GaveUp { consumer, attempts } => format!("{} gave up on it after {}.", code(consumer), count(*attempts, "attempt")),
         LogEvent::Requeued { queue } => format!("It is back in {}, marked redelivered.", code(queue)),
         LogEvent::DeadLettered { queue, message } => format!(
             "{} dead-lettered it to {} with the key {}{}.",
@@ -175,6 +176,15 @@ pub fn remedy(loss: Loss) -> &'static str {
         Loss::ConsumerGone => {
             "Use manual acks. The broker then keeps each message until the work is done, and delivers it again after a crash."
         }
+        Loss::NoReplyTo => {
+            "Give the request a `reply_to`: the name of a queue that the caller reads."
+        }
+        Loss::TooLong => {
+            "Shorten the key or body under the consumer's Publishes, and look for a chain that feeds itself."
+        }
+        Loss::ChainCut => {
+            "Publish with a key that does not lead back to this consumer. Check names the loop."
+        }
         Loss::Overload => {
             "Purge a queue or add consumers, and look for a dead-letter loop that multiplies copies."
         }
@@ -201,6 +211,7 @@ pub fn tone(entry: &Entry) -> Tone {
         | Returned { .. }
         | Nacked { .. }
         | Rejected { .. }
+        | GaveUp { .. }
         | Requeued { .. }
         | DeadLettered { .. }
         | Lost { .. }

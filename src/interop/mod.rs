@@ -6,6 +6,9 @@ mod layout;
 #[cfg(test)]
 pub mod samples;
 
+#[cfg(feature = "tools")]
+pub use export::to_listing;
+pub use export::{Arrow, Language, Sequence, Stroke};
 pub use export::{Format, to_definitions};
 pub use import::{Imported, Report, Section, import};
 pub use layout::tidy;

@@ -1,6 +1,6 @@
 //! Consumers at work: one message at a time, in the order of arrival.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use super::connections::Subscription;
@@ -8,8 +8,8 @@ use super::flight::Ticket;
 use super::schedule::{Slot, Task};
 use super::{ConsumerView, Flight, Leg, LogEvent, OutputLine, Settle, Sim};
 use crate::broker::{ConsumerId, Millis};
+use crate::document::service::{When, dice};
 use crate::document::{Consumer, Id, Reaction};
-use crate::random::splitmix64;
 
 /// Lines of output kept for one consumer, and for all of them together.
 const MOST_LINES: usize = 1_000;
@@ -27,6 +27,8 @@ pub struct RunningConsumer {
     pub dead_up_to: Option<ConsumerId>,
     pub paused: bool,
     pub crashed: bool,
+    /// How often it has requeued each message, by serial number, if it counts attempts.
+    pub requeued: BTreeMap<u64, u64>,
     timer: Option<Slot>,
     /// Of the work in hand, when it was paused.
     time_spent: Millis,
@@ -116,6 +118,7 @@ impl Sim {
             message: delivery.message.clone(),
             redelivered: matches!(delivery.leg, Leg::Deliver { redelivered, .. } if redelivered),
             settled: None,
+            given_up: false,
         });
         running.view.handled += 1;
         let (more, auto_acked) = (running.inbox.len() > 1, delivery.ticket.is_none());
@@ -139,12 +142,13 @@ impl Sim {
             Reaction::Ack => Settle::Ack,
             Reaction::Reject => Settle::Reject,
             Reaction::Requeue => Settle::Requeue,
-            Reaction::Fail { percent, requeue } => {
-                match dice(seed, consumer, running.view.handled) < percent {
-                    true if requeue => Settle::Requeue,
-                    true => Settle::Reject,
-                    false => Settle::Ack,
-                }
+            Reaction::Fail { percent, requeue } => nack_if(
+                dice(seed, consumer, running.view.handled) < percent,
+                requeue,
+            ),
+            Reaction::FailFirst { attempts, requeue } => {
+                let in_hand = &running.inbox[0].message;
+                nack_if(running.attempt(in_hand) <= attempts.into(), requeue)
             }
         };
         self.settle(consumer, how);
@@ -161,16 +165,33 @@ impl Sim {
             ticket,
             ..
         } = running.inbox.pop_front().expect("it is in hand");
+        let (settings, attempts) = (running.settings.clone(), running.attempt(&message));
+        let gives_up = how != Settle::Ack && settings.gives_up_at(attempts);
+        running.count_attempt(&message, how == Settle::Requeue && !gives_up);
         let view = &mut running.view;
         view.waiting -= 1;
         view.asking = false;
+        match how == Settle::Ack || gives_up {
+            true => view.acked += 1,
+            false => view.nacked += 1,
+        }
         if let Some(line) = view.output.back_mut() {
-            line.settled = ticket.map(|_| how);
+            line.settled = ticket.map(|_| if gives_up { Settle::Ack } else { how });
+            line.given_up = gives_up;
         }
         state.work += 1;
         let serial = message.serial;
         if how != Settle::Ack {
-            view.nacked += 1;
+            self.follow_up(consumer, &settings, When::Failure, &message);
+            if gives_up {
+                let gave_up = LogEvent::GaveUp {
+                    consumer: self.name(consumer),
+                    attempts,
+                };
+                self.note(Some(serial), gave_up);
+                self.follow_up(consumer, &settings, When::GivingUp, &message);
+                return self.tell_broker(ticket, Settle::Ack);
+            }
             let Leg::Deliver { queue, .. } = leg else {
                 return;
             };
@@ -186,9 +207,7 @@ impl Sim {
             }
             return;
         }
-        view.acked += 1;
         state.auto_acked -= u64::from(ticket.is_none());
-        let settings = running.settings.clone();
         self.tell_broker(ticket, Settle::Ack);
         if let Some(fixture) = self.state.house.obey(&message, settings.actuator.as_ref()) {
             let (room, device, on) = (fixture.room.clone(), fixture.device, fixture.on);
@@ -199,6 +218,7 @@ impl Sim {
                 on,
             });
         }
+        self.follow_up(consumer, &settings, When::Success, &message);
     }
 
     /// An auto-acked delivery has no ticket, and the broker has forgotten it.
@@ -211,8 +231,10 @@ impl Sim {
     }
 }
 
-/// From 0 to 99, and the same for the same turn of the same consumer.
-fn dice(seed: u32, consumer: Id, turn: u64) -> u8 {
-    let own_seed = splitmix64(u64::from(seed) << 32 | u64::from(consumer.0), 0);
-    (splitmix64(own_seed, turn) % 100) as u8
+fn nack_if(fails: bool, requeue: bool) -> Settle {
+    match fails {
+        true if requeue => Settle::Requeue,
+        true => Settle::Reject,
+        false => Settle::Ack,
+    }
 }

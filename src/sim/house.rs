@@ -12,6 +12,8 @@ const OFF: [&str; 7] = ["off", "close", "closed", "shut", "stop", "down", "false
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct House {
     fixtures: Vec<Fixture>,
+    /// The fixture that had the latest order, and whether that changed it.
+    latest: Option<(usize, bool)>,
 }
 
 /// A device that has been switched at least once.
@@ -22,12 +24,20 @@ pub struct Fixture {
     pub device: Device,
     /// Lit, open or running.
     pub on: bool,
+    /// Those that changed nothing too.
+    pub orders: u64,
 }
 
 impl House {
     /// In the order first switched.
     pub fn fixtures(&self) -> &[Fixture] {
         &self.fixtures
+    }
+
+    /// The fixture that had the latest order, and whether that changed it.
+    pub fn latest(&self) -> Option<(&Fixture, bool)> {
+        let (index, changed) = self.latest?;
+        Some((&self.fixtures[index], changed))
     }
 
     pub fn is_on(&self, room: &str, device: Device) -> bool {
@@ -42,8 +52,7 @@ impl House {
 
     /// Does what a message says, and returns the fixture if that changed it.
     pub(super) fn obey(&mut self, message: &Message, own: Option<&Actuator>) -> Option<&Fixture> {
-        let own = own.map(|own| (own.room.trim(), own.device));
-        let (room, device) = addressed(&message.routing_key).or(own)?;
+        let (room, device) = target(&message.routing_key, own)?;
         let on = action(&message.body)?;
         let index = self.position(room, device).unwrap_or_else(|| {
             if self.fixtures.len() == MOST_FIXTURES {
@@ -53,12 +62,21 @@ impl House {
                 room: room.to_ascii_lowercase().into(),
                 device,
                 on: false,
+                orders: 0,
             });
             self.fixtures.len() - 1
         });
         let fixture = &mut self.fixtures[index];
-        (std::mem::replace(&mut fixture.on, on) != on).then_some(fixture)
+        let changed = std::mem::replace(&mut fixture.on, on) != on;
+        fixture.orders += 1;
+        self.latest = Some((index, changed));
+        changed.then_some(fixture)
     }
+}
+
+/// What a consumer with this actuator switches for this key.
+pub fn target<'a>(key: &'a str, own: Option<&'a Actuator>) -> Option<(&'a str, Device)> {
+    addressed(key).or(own.map(|own| (own.room.trim(), own.device)))
 }
 
 /// The room and device in a `building.room.target` key.
@@ -69,7 +87,7 @@ fn addressed(key: &str) -> Option<(&str, Device)> {
 }
 
 /// The last word that is an order decides, so "Turn on, then off" is off.
-fn action(body: &str) -> Option<bool> {
+pub fn action(body: &str) -> Option<bool> {
     let among = |words: &[&str], word: &str| words.iter().any(|w| w.eq_ignore_ascii_case(word));
     // A long body is read by every consumer, and an order is not buried in one.
     let words = body.rsplit(|letter: char| !letter.is_alphanumeric());

@@ -64,7 +64,7 @@ impl Sim {
         self.journal.record(serial)
     }
 
-    /// The latest message that has been routed.
+    /// The latest message that has been routed, of those that no service published.
     pub fn latest_serial(&self) -> Option<u64> {
         self.state.routed_serial
     }
@@ -128,6 +128,15 @@ impl Sim {
     /// The message that a consumer is working on, asking about or will take up next.
     pub fn in_hand(&self, consumer: Id) -> Option<&Rc<Message>> {
         Some(&self.state.consumers.get(&consumer)?.inbox.front()?.message)
+    }
+
+    /// Every message that it has been given, printed or not.
+    #[cfg(test)]
+    pub fn given(&self, consumer: Id) -> Vec<&Message> {
+        let running = &self.state.consumers[&consumer];
+        let printed = running.view.output.iter().map(|line| &*line.message);
+        let waiting = running.inbox.iter().skip(running.view.asking.into());
+        printed.chain(waiting.map(|it| &*it.message)).collect()
     }
 
     pub fn producer(&self, id: Id) -> Option<ProducerView> {

@@ -58,6 +58,10 @@ impl Journal {
         self.entries.range(first..).map(|(entry, _)| entry)
     }
 
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> + ExactSizeIterator {
+        self.entries.iter().map(|(entry, _)| entry)
+    }
+
     pub fn record(&self, serial: u64) -> Option<Record> {
         let mut steps = Vec::new();
         let (mut thinned, mut whole) = (false, false);

@@ -61,6 +61,11 @@ pub enum LogEvent {
         consumer: Text,
         requeue: bool,
     },
+    /// The consumer failed for the last time, and will ack it.
+    GaveUp {
+        consumer: Text,
+        attempts: u64,
+    },
     /// It is back in its queue, marked redelivered.
     Requeued {
         queue: Text,

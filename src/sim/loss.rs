@@ -16,6 +16,9 @@ pub enum Loss {
     Restart,
     ConsumerGone,
     Overload,
+    NoReplyTo,
+    TooLong,
+    ChainCut,
 }
 
 impl Loss {
@@ -36,6 +39,9 @@ impl Loss {
             Self::Restart => "restart",
             Self::ConsumerGone => "consumer gone",
             Self::Overload => "broker full",
+            Self::NoReplyTo => "no reply_to",
+            Self::TooLong => "too long",
+            Self::ChainCut => "chain cut",
         }
     }
 
@@ -74,7 +80,16 @@ impl Loss {
             }
             Self::Overload => {
                 "The playground already held well over a million messages, and had no room for \
-                 this dead letter."
+                 another."
+            }
+            Self::NoReplyTo => "The request has no `reply_to`, so its reply has nowhere to go.",
+            Self::TooLong => {
+                "The message that the consumer built from it has a key of more than 255 bytes, or \
+                 a body of more than 16 KB."
+            }
+            Self::ChainCut => {
+                "The playground ends a chain after 50 steps or 10,000 messages. A broker would let \
+                 it go on."
             }
         }
     }

@@ -10,7 +10,7 @@ mod edit;
 mod events;
 mod flight;
 mod history;
-mod house;
+pub mod house;
 mod input;
 mod inspect;
 mod journal;
@@ -18,10 +18,12 @@ mod log_event;
 mod loss;
 mod producers;
 mod schedule;
+mod services;
 mod state;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod travel;
 mod views;
 
@@ -32,6 +34,7 @@ pub use house::{Fixture, House};
 pub use input::Input;
 pub use log_event::{Entry, LogEvent, Record};
 pub use loss::Loss;
+pub use trace::Trace;
 pub use views::{
     ConsumerState, ConsumerView, ExchangeView, Held, OutputLine, ProducerView, QueueView, Sample,
 };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::schedule::{Slot, Task};
 use super::{Leg, LogEvent, ProducerView, Sim};
-use crate::broker::Millis;
+use crate::broker::{Lineage, Message, Millis};
 use crate::document::{Draft, Id, Node, Producer, limits};
 
 #[derive(Clone, Default)]
@@ -27,12 +27,25 @@ impl Sim {
     }
 
     pub(super) fn publish(&mut self, producer: Option<Id>, draft: &Draft) {
-        self.state.serial += 1;
-        let message = Rc::new(draft.to_message(self.state.serial));
         let producer = producer.filter(|id| self.document.node(*id).is_some_and(is_producer));
         if let Some(producer) = producer {
             self.running_producer(producer).view.sent += 1;
         }
+        self.set_off(producer, draft, None);
+    }
+
+    /// A message with a lineage has a consumer for its producer.
+    pub(super) fn set_off(
+        &mut self,
+        producer: Option<Id>,
+        draft: &Draft,
+        lineage: Option<Lineage>,
+    ) {
+        self.state.serial += 1;
+        let message = Rc::new(Message {
+            lineage,
+            ..draft.to_message(self.state.serial)
+        });
         let published = LogEvent::Published {
             from: producer,
             producer: producer.map(|id| self.name(id)),

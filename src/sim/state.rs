@@ -1,6 +1,6 @@
 //! Everything that a rewind restores.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use super::consumers::RunningConsumer;
@@ -35,6 +35,8 @@ pub struct State {
     pub producers: Map<Id, RunningProducer>,
     pub consumers: Map<Id, RunningConsumer>,
     pub house: House,
+    /// By its first message, how many others a chain of services has published.
+    pub chains: BTreeMap<u64, u32>,
 
     /// Copies between their exchange and their queue.
     pub routed_copies: u64,
@@ -124,5 +126,6 @@ impl State {
             + consumers.sum::<usize>()
             + queues.sum::<usize>()
             + self.schedule.len()
+            + self.chains.len() / 2
     }
 }

@@ -103,7 +103,7 @@ impl Sim {
                 return self.note(Some(serial), LogEvent::Refused { exchange, refusal });
             }
         };
-        if message.deaths.is_empty() {
+        if message.deaths.is_empty() && message.lineage.is_none() {
             self.state.routed_serial = Some(serial);
         }
         self.count_at_exchanges(&routes, &routing);

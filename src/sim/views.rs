@@ -91,6 +91,8 @@ pub struct OutputLine {
     pub redelivered: bool,
     /// `None` with auto-ack, or while it is asking.
     pub settled: Option<super::Settle>,
+    /// It failed for the last time, and was acked.
+    pub given_up: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

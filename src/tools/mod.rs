@@ -6,17 +6,38 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-use crate::interop::Format;
+use crate::interop::{Format, Language, Sequence};
 
 /// A `drawing` is in its saved form.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    Export { drawing: String, format: Format },
+    /// The program for those nodes and bindings, as `to_listing` gives it.
+    Code {
+        drawing: String,
+        language: Language,
+        only: Vec<u32>,
+    },
+    /// The answer is the diagram for Mermaid, and then as SVG.
+    Sequence(Sequence),
+    Export {
+        drawing: String,
+        format: Format,
+    },
 }
 
 #[cfg(feature = "tools")]
 pub fn run(request: Request) -> Result<String, String> {
     match request {
+        Request::Code {
+            drawing,
+            language,
+            only,
+        } => Ok(crate::interop::to_listing(
+            &restore(&drawing)?,
+            language,
+            &only,
+        )),
+        Request::Sequence(sequence) => Ok(sequence.to_mermaid() + &sequence.to_svg()),
         Request::Export { drawing, format } => Ok(format.write(&restore(&drawing)?)),
     }
 }

@@ -17,7 +17,7 @@ fn a_drawing_is_exported_the_same_after_its_way_through_text() {
 
 #[test]
 fn a_drawing_from_a_newer_page_is_refused_in_words() {
-    let (drawing, format) = (r#"{"amqp_playground": 99}"#.into(), Format::Python);
+    let (drawing, format) = (r#"{"amqp_playground": 99}"#.into(), Format::Mermaid);
     let error = run(Request::Export { drawing, format }).unwrap_err();
     assert!(error.contains("newer"), "{error}");
 }

@@ -2,7 +2,11 @@
 
 use yew::prelude::*;
 
+use super::Cx;
+use super::widgets::button;
 use crate::document::Device::{self, Door, Irrigation, Light};
+use crate::editor::Action;
+use crate::editor::house::{SWITCHES, Switch};
 use crate::sim::{Fixture, House};
 
 /// A class and a path.
@@ -152,7 +156,56 @@ pub fn view(house: &House) -> Html {
             {shapes(IN_FRONT)}
             {for labels}
             {others(house)}
+            {for SWITCHES.iter().map(|it| switch(house, it))}
+            {caption(house)}
         </svg>
+    }
+}
+
+/// Where a click publishes a command. It flashes at each order, even one that changes nothing.
+fn switch(house: &House, &Switch { room, device, area }: &Switch) -> Html {
+    let mut fixtures = house.fixtures().iter();
+    let fixture = fixtures.find(|it| &*it.room == room && it.device == device);
+    // An animation starts again only when its name changes.
+    let flash = fixture.map(|it| ["flash", "flash-again"][(it.orders % 2) as usize]);
+    let [x, y, width, height] = [area.min.x, area.min.y, area.size().x, area.size().y];
+    let d = format!(
+        "M{} {}h{}v{}h-{2}Z",
+        x as u32, y as u32, width as u32, height as u32
+    );
+    html! {
+        <path class={classes!("house-switch", flash)} {d} data-switch={format!("{room} {}", device.name())} />
+    }
+}
+
+fn caption(house: &House) -> Html {
+    let text = match house.latest() {
+        Some((it, changed)) => {
+            let already = if changed { "" } else { "already " };
+            format!(
+                "{} {}: {already}{}",
+                shortened(&it.room),
+                it.device.name(),
+                state(it)
+            )
+        }
+        None => "Click a lamp or door".into(),
+    };
+    html! { <text class="house-caption" x="8" y="16">{text}</text> }
+}
+
+/// The same commands as buttons, for those who have no pointer.
+pub fn switches(cx: &Cx) -> Html {
+    let each = |(place, it): (usize, &Switch)| {
+        let label = format!("{} {}", it.room, it.device.name());
+        button(&label, cx.on(Action::Switch(place)))
+    };
+    html! {
+        if !cx.editor.hides_preview() {
+            <div class="row" role="group" aria-label="Publish the command that switches">
+                { for SWITCHES.iter().enumerate().map(each) }
+            </div>
+        }
     }
 }
 

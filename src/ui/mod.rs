@@ -5,6 +5,7 @@ mod activity;
 mod announcer;
 mod capacity;
 mod check;
+mod code;
 mod course;
 mod crash;
 mod dialogs;

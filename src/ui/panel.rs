@@ -5,16 +5,17 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::widgets::{icon_button, icons};
-use super::{Cx, capacity, check, course, inspect, outline, why};
+use super::{Cx, capacity, check, code, course, inspect, outline, why};
 use crate::analysis::{Finding, Severity};
 use crate::editor::{Action, Panel};
 
-const TABS: [(Panel, &str); 5] = [
+const TABS: [(Panel, &str); 6] = [
     (Panel::Inspect, "Inspect"),
     (Panel::Why, "Why"),
     (Panel::Log, "Log"),
     (Panel::Check, "Check"),
     (Panel::Capacity, "Capacity"),
+    (Panel::Code, "Code"),
 ];
 
 pub fn view(cx: &Cx) -> Html {
@@ -38,6 +39,7 @@ pub fn view(cx: &Cx) -> Html {
         Panel::Log => why::log(cx),
         Panel::Check => check::view(cx),
         Panel::Capacity => capacity::view(cx),
+        Panel::Code => code::view(cx),
         Panel::Outline => html! { <outline::Outline ..cx.props() /> },
     };
     html! {

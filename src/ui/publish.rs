@@ -88,6 +88,8 @@ fn options(form: &Form<MessageEdit>) -> Html {
         draft.persistent,
         draft.priority.is_some(),
         draft.expiration.is_some(),
+        draft.reply_to.is_some(),
+        draft.correlation_id.is_some(),
     ];
     let set = draft.headers.len() + flags.iter().filter(|set| **set).count();
     let fields = html! {
@@ -101,6 +103,10 @@ fn options(form: &Form<MessageEdit>) -> Html {
             <div class="two-up">
                 { form.whole(Field::new("Expiration, ms").placeholder("never"), draft.expiration, MessageEdit::Expiration) }
                 { form.whole(Field::new("Priority").placeholder("0"), draft.priority.map(i64::from), MessageEdit::Priority) }
+            </div>
+            <div class="two-up">
+                { form.text(Field::new("Reply to").mono(), draft.reply_to.as_deref().unwrap_or_default(), MessageEdit::ReplyTo) }
+                { form.text(Field::new("Correlation id").mono(), draft.correlation_id.as_deref().unwrap_or_default(), MessageEdit::CorrelationId) }
             </div>
         </div>
     };

@@ -70,6 +70,38 @@ impl Drop for Job {
     }
 }
 
+/// The latest answer that has come. The request is made again whenever `subject` changes.
+#[hook]
+pub fn use_tool<S, R>(subject: S, request: R) -> Option<Shared>
+where
+    S: PartialEq + 'static,
+    R: FnOnce() -> Request,
+{
+    let answer = use_state(|| None);
+    let setter = answer.setter();
+    let done = move |answer| setter.set(Some(Shared(Rc::new(answer))));
+    use_memo(subject, |_| Job::start(&request(), done.into()));
+    (*answer).clone()
+}
+
+/// An answer that equals only itself, so that comparing two is quick.
+#[derive(Clone)]
+pub struct Shared(Rc<Answer>);
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::ops::Deref for Shared {
+    type Target = Answer;
+
+    fn deref(&self) -> &Answer {
+        &self.0
+    }
+}
+
 fn end(worker: Option<Worker>) {
     if let Some(worker) = worker {
         worker.set_onerror(None);

@@ -1,5 +1,6 @@
 //! The bar across the top: menus, the title, undo and Share.
 
+use serde_json::Value as Json;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -123,7 +124,7 @@ fn file_menu(cx: &Cx) -> Html {
 
 #[component]
 fn Examples() -> Html {
-    let index = use_state(|| serde_json::Value::Null);
+    let index = use_state(|| Json::Null);
     use_effect_with((), {
         let index = index.clone();
         move |()| {
@@ -133,18 +134,18 @@ fn Examples() -> Html {
             });
         }
     });
-    let mut group = "";
-    let mut items = Vec::new();
-    for example in index.as_array().into_iter().flatten() {
-        let text = |key: &str| example[key].as_str().unwrap_or_default();
-        if std::mem::replace(&mut group, text("group")) != group {
-            items.push(html! { <p class="menu-heading">{ group }</p> });
-        }
-        items.push(html! {
-            <a class="menu-item" href={format!("#example/{}", text("name"))}>
-                { text("title") }<small>{ text("summary") }</small>
+    let text = |example: &Json, key: &str| example[key].as_str().unwrap_or_default().to_string();
+    let item = |example: &Json| {
+        html! {
+            <a class="menu-item" href={format!("#example/{}", text(example, "name"))}>
+                { text(example, "label") }<small>{ text(example, "summary") }</small>
             </a>
-        });
-    }
+        }
+    };
+    let all = index.as_array().map_or(&[][..], Vec::as_slice);
+    let items = all.chunk_by(|a, b| a["group"] == b["group"]).map(|group| {
+        html! { <><p class="menu-heading">{ text(&group[0], "group") }</p>{ for group.iter().map(item) }</> }
+    });
+    let items: Html = items.collect();
     menu("Examples", html! { <div class="examples">{ items }</div> })
 }

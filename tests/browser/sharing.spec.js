@@ -52,7 +52,7 @@ test("work survives a reload, another example, Back and a new tab", async ({ pag
   await rename(page, "queue", "lights", "mine");
   await page.reload();
   await expect(node(page, "queue", "mine")).toBeVisible();
-  await choose(page, "Examples", "Home automation: fanout");
+  await choose(page, "Examples", "Fanout");
   await expectQueues(page, ["room0", "room1"]);
   await page.goBack();
   await expectQueues(page, ["mine", "garage"]);

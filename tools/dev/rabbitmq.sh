@@ -9,7 +9,7 @@ Usage: ./dev rabbitmq COMMAND
   record CASES -o OUTPUT         fill in what RabbitMQ does at each step of these cases
   check [CASES...]               compare recorded cases with RabbitMQ (default: tests/conformance)
   import DEFINITIONS             show what RabbitMQ makes of a definitions file
-  exports                        run the playground's exports against RabbitMQ
+  exports [--only NAME...]       run every example's definitions and four programs against RabbitMQ
   route-cost                     time RabbitMQ's own routing
 
 RMQ_PORT is the AMQP port (5772). RMQ_PREFIX names an installation of RabbitMQ 4.2 to use.
@@ -30,6 +30,21 @@ need_go_client() {
     have go && [[ -d /usr/share/gocode/src/github.com/rabbitmq/amqp091-go ]] && return
     apt_install golang-go golang-github-rabbitmq-amqp091-go-dev ||
         fail "Install Debian's golang-go and golang-github-rabbitmq-amqp091-go-dev."
+}
+
+need_java_client() {
+    have javac && [[ -f /usr/share/java/amqp-client.jar ]] && return
+    apt_install default-jdk-headless librabbitmq-client-java ||
+        fail "Install Debian's default-jdk-headless and librabbitmq-client-java."
+}
+
+need_node_client() {
+    local version=0.10.9
+    need_node
+    export NODE_PATH=${cache:?}/amqplib-$version/node_modules
+    [[ -d $NODE_PATH/amqplib ]] && return
+    say "Installing amqplib into $cache"
+    npm install --prefix "$cache/amqplib-$version" --ignore-scripts --no-audit --no-fund "amqplib@$version" >&2
 }
 
 start_rabbitmq() {
@@ -55,6 +70,8 @@ run_rabbitmq() {
     exports)
         need_rust
         need_go_client
+        need_java_client
+        need_node_client
         start_rabbitmq
         python tools/rabbitmq/exports.py "${@:2}"
         ;;

@@ -1,9 +1,9 @@
 """Prove the playground's exports on the RabbitMQ that `server.sh` started.
 
-For every example, and for a drawing with awkward names, a fresh virtual host is filled in three
-ways: from the definitions, by the Python program and by the Go program. Each time the broker must
-end up with the exported topology, and its firehose must show the script routed as the playground
-routes it.
+For every example, and for drawings with awkward names and with every kind of consumer, a fresh
+virtual host is filled from the definitions, and by the program in each language. The broker must
+end up with the exported topology, its firehose must show each publish routed as the playground
+routes it, and each consumer must print what it receives in the playground, in the same order.
 """
 
 import argparse
@@ -12,8 +12,11 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import warnings
-from collections.abc import Callable
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +33,22 @@ FIELDS = {
     "bindings": ["source", "destination", "destination_type", "routing_key", "arguments"],
     "policies": ["name", "pattern", "apply-to", "priority", "definition"],
 }
+JARS = ":".join(f"/usr/share/java/{jar}.jar" for jar in ("amqp-client", "slf4j-api", "slf4j-nop"))
+# For each language, how its program is built and how it is run.
+LANGUAGES = {
+    "python": (None, [sys.executable, "topology.py"]),
+    "javascript": (None, ["node", "topology.js"]),
+    "java": (["javac", "-cp", JARS, "Topology.java"], ["java", "-cp", f"{JARS}:.", "Topology"]),
+    "go": (["go", "build", "-o", "topology", "topology.go"], ["./topology"]),
+}
+ENVIRONMENT = {
+    **os.environ,
+    "LC_ALL": "C.UTF-8",
+    "GO111MODULE": "off",
+    "GOPATH": "/usr/share/gocode",
+    "CGO_ENABLED": "0",
+}
+PATIENCE = 90  # seconds for one program
 
 
 class Mismatch(Exception):
@@ -68,7 +87,10 @@ def topology(definitions: Json) -> set[str]:
 
 
 def routing(exchange: str, key: str, body: str, properties: Json, queues: list[str]) -> str:
-    headers = {k: v for k, v in (properties.get("headers") or {}).items() if k != "BCC"}
+    # A parked copy still has what the broker wrote when it died.
+    added = ("BCC", "x-death", "x-first-death", "x-last-death", "x-stream-offset")
+    headers = properties.get("headers") or {}
+    headers = {k: v for k, v in headers.items() if not k.startswith(added)}
     given = {k: v for k, v in {**properties, "headers": headers}.items() if v}
     return canonical([exchange, key, body, given, sorted(queues)])
 
@@ -76,9 +98,8 @@ def routing(exchange: str, key: str, body: str, properties: Json, queues: list[s
 class Witness(Session):
     """A virtual host that remembers every publish, and where it was routed."""
 
-    def __init__(self, vhost: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.vhost = vhost
         self.seen: list[tuple[Json, bytes]] = []
 
     def on_trace(self, _channel: Any, _method: Any, properties: Any, body: bytes) -> None:
@@ -94,14 +115,6 @@ class Witness(Session):
             found.append(routing(exchange, key, body.decode(), trace["properties"], queues))
         return found
 
-    def wait_for(self, messages: int) -> None:
-        """Listens a little longer than it takes, so that one too many is seen as well."""
-        for _ in range(100):
-            enough = len(self.seen) >= messages
-            self.listen(0.1)
-            if enough:
-                return
-
 
 class Export:
     """One drawing's exported files."""
@@ -109,55 +122,99 @@ class Export:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.definitions: Json = json.loads((folder / "definitions.json").read_bytes())
-        self.script: list[Json] = json.loads((folder / "script.json").read_bytes())
-        self.vhost: str = self.definitions["vhosts"][0]["name"]
-        self.url = f"amqp://guest:guest@127.0.0.1:{PORT}/{self.vhost}"
+        expected = json.loads((folder / "expected.json").read_bytes())
+        self.published: list[Json] = expected["published"]
+        self.received: list[tuple[str, list[str]]] = expected["received"]
 
-    def by_definitions(self) -> None:
-        upload(self.definitions)
-        with pika.BlockingConnection(pika.URLParameters(self.url)) as connection:
-            channel = connection.channel()
-            for message in self.script:
-                properties = pika.BasicProperties(**message["properties"])
-                exchange, key = message["exchange"], message["routing_key"]
-                channel.basic_publish(exchange, key, message["body"], properties)
+    def build(self, language: str) -> None:
+        if command := LANGUAGES[language][0]:
+            subprocess.run(command, cwd=self.folder, env=ENVIRONMENT, check=True)
 
-    def by_python(self) -> None:
-        self.run([sys.executable, "topology.py"])
+    def upload(self, vhost: str, *kinds: str) -> None:
+        upload({kind: [{**it, "vhost": vhost} for it in self.definitions[kind]] for kind in kinds})
 
-    def by_go(self) -> None:
-        self.run(["go", "run", "topology.go"])
+    def by_definitions(self, witness: Witness) -> None:
+        self.upload(witness.vhost, *FIELDS)
+        script = [message for message in self.published if message["scripted"]]
+        for message in script:
+            properties = pika.BasicProperties(**message["properties"])
+            with suppress(pika.exceptions.NackError):
+                witness.channel.basic_publish(
+                    message["exchange"], message["routing_key"], message["body"], properties
+                )
+        deadline = time.monotonic() + PATIENCE
+        while len(witness.seen) < len(script) and time.monotonic() < deadline:
+            witness.listen(0.1)
+        self.compare_broker(witness, script)
 
-    def run(self, command: list[str]) -> None:
+    def by_program(self, witness: Witness, language: str) -> None:
         # A program says that it cannot set policies, and leaves them to the definitions.
-        upload({"policies": self.definitions["policies"]})
-        debian_client = {"GO111MODULE": "off", "GOPATH": "/usr/share/gocode", "CGO_ENABLED": "0"}
-        environment = {**os.environ, **debian_client, "AMQP_URL": self.url}
-        result = subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=300
-        )
-        if result.returncode != 0 or len(result.stdout.splitlines()) != len(self.script):
-            raise Mismatch(f"exit code {result.returncode}\n{result.stdout}{result.stderr}")
-
-    def prove(self, fill: Callable[[], None]) -> None:
-        witness = Witness(self.vhost)
+        self.upload(witness.vhost, "policies")
+        url = f"amqp://guest:guest@127.0.0.1:{PORT}/{witness.vhost}"
+        log = self.folder / f"{language}.log"
+        with log.open("wb") as output:
+            program = subprocess.Popen(
+                LANGUAGES[language][1],
+                cwd=self.folder,
+                env={**ENVIRONMENT, "AMQP_URL": url},
+                stdout=output,
+                stderr=output,
+            )
         try:
-            witness.connect()
-            fill()
-            witness.wait_for(len(self.script))
-            seen, declared = witness.routings(), topology(witness.http("GET", "definitions"))
+            deadline = time.monotonic() + PATIENCE
+            while program.poll() is None and time.monotonic() < deadline:
+                witness.listen(0.2)
+                if len(witness.seen) >= len(self.published) and self.has_printed_all(log):
+                    break
+            witness.listen(1)  # so that one too many is seen as well
+            if program.poll():
+                raise Mismatch(f"exit code {program.returncode}\n{read(log)}")
+            self.compare_consumers(read(log))
+            self.compare_broker(witness, self.published)
         finally:
-            witness.close()
+            program.kill()
+            program.wait()
+
+    def has_printed_all(self, log: Path) -> bool:
+        printed = read(log)
+        return all(printed.count(f"[{name}] ") >= len(lines) for name, lines in self.received)
+
+    def compare_consumers(self, printed: str) -> None:
+        for name, lines in self.received:
+            tails = printed.split(f"[{name}] ")[1:]
+            alike = (tail.startswith(f"{line}\n") for tail, line in zip(tails, lines, strict=True))
+            if len(tails) != len(lines) or not all(alike):
+                got = [tail.partition("\n")[0] for tail in tails]
+                raise Mismatch(f"{name} received\nplayground: {lines}\nRabbitMQ:   {got}")
+
+    def compare_broker(self, witness: Witness, messages: list[Json]) -> None:
+        declared = topology(witness.http("GET", "definitions"))
         if differences := declared ^ topology(self.definitions):
             raise Mismatch("the topologies differ in\n" + "\n".join(sorted(differences)))
-        if len(seen) != len(self.script):
-            raise Mismatch(f"{len(seen)} messages were routed, not {len(self.script)}")
-        for message, routed in zip(self.script, seen, strict=True):
-            expected = routing(
-                *(message[k] for k in ("exchange", "routing_key", "body", "properties", "queues"))
-            )
-            if routed != expected:
-                raise Mismatch(f"playground: {expected}\nRabbitMQ:   {routed}")
+        fields = ("exchange", "routing_key", "body", "properties", "queues")
+        expected = Counter(routing(*(message[k] for k in fields)) for message in messages)
+        seen = Counter(witness.routings())
+        if seen != expected:
+            raise Mismatch(f"playground: {expected - seen}\nRabbitMQ:   {seen - expected}")
+
+    def prove(self, way: str) -> bool:
+        witness = Witness()
+        try:
+            witness.connect()
+            if way in LANGUAGES:
+                self.by_program(witness, way)
+            else:
+                self.by_definitions(witness)
+        except Mismatch as mismatch:
+            print(f"FAIL  {self.folder.name} by {way}: {mismatch}", flush=True)
+            return False
+        finally:
+            witness.close()
+        return True
+
+
+def read(log: Path) -> str:
+    return log.read_bytes().decode(errors="replace")
 
 
 def write_exports(folder: Path) -> None:
@@ -166,19 +223,22 @@ def write_exports(folder: Path) -> None:
     subprocess.run(command, cwd=PROJECT, env=environment, check=True)
 
 
-def prove_all(folder: Path) -> int:
-    exports = [Export(path.parent) for path in sorted(folder.glob("*/script.json"))]
-    failures = 0
+def prove_all(folder: Path, only: list[str]) -> int:
+    folders = [path.parent for path in sorted(folder.glob("*/expected.json"))]
+    exports = [Export(it) for it in folders if not only or it.name in only]
+    ways, failures = ["definitions", *LANGUAGES], 0
     for export in exports:
-        for fill in (export.by_definitions, export.by_python, export.by_go):
-            name = f"{export.folder.name} {fill.__name__.replace('_', ' ')}"
-            try:
-                export.prove(fill)
-                print(f"ok    {name}: {len(export.script)} messages", flush=True)
-            except Mismatch as mismatch:
-                failures += 1
-                print(f"FAIL  {name}: {mismatch}", flush=True)
-    print(f"{len(exports)} drawings, {failures} failures")
+        # Built beforehand, since a compiler at work would upset the programs' timing.
+        for language in LANGUAGES:
+            export.build(language)
+        with ThreadPoolExecutor(len(ways)) as pool:
+            failed = list(pool.map(export.prove, ways)).count(False)
+        failures += failed
+        if not failed:
+            deliveries = sum(len(lines) for _, lines in export.received)
+            counts = f"{len(export.published)} publishes, {deliveries} deliveries"
+            print(f"ok    {export.folder.name}: {counts}", flush=True)
+    print(f"{len(exports)} drawings in {len(ways)} ways, {failures} failures")
     return 1 if failures or not exports else 0
 
 
@@ -186,11 +246,13 @@ def main() -> int:
     warnings.filterwarnings("ignore", "BlockingConnection is deprecated")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="exports that are already written")
-    if folder := parser.parse_args().folder:
-        return prove_all(folder)
+    parser.add_argument("--only", nargs="+", default=[], metavar="NAME", help="of these drawings")
+    arguments = parser.parse_args()
+    if arguments.folder:
+        return prove_all(arguments.folder, arguments.only)
     with tempfile.TemporaryDirectory() as scratch:
         write_exports(Path(scratch))
-        return prove_all(Path(scratch))
+        return prove_all(Path(scratch), arguments.only)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ fn speed(consumer: &Consumer) -> f64 {
         Reaction::Ask if !consumer.auto_ack => 0.0,
         _ => 1.0 - f64::from(consumer.nacked_percent(true)) / 100.0,
     };
+    let give_up = consumer.give_up.as_ref();
+    let finished = give_up.map_or(finished, |it| finished.max(1.0 / f64::from(it.after)));
     match finished > 0.0 {
         true => finished * 1000.0 / f64::from(consumer.work_ms),
         false => 0.0,

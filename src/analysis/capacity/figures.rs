@@ -14,6 +14,7 @@ const BOOKKEEPING_BYTES: f64 = 736.0;
 pub struct Flow {
     pub rate: f64,
     pub size: f64,
+    pub from_service: bool,
     pub copies: f64,
     /// The copies that classic queues write to disk.
     pub stored_in_classic: f64,
@@ -44,6 +45,8 @@ impl Default for WhatIf {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
     pub publishes: f64,
+    /// The part of them that consumers make.
+    pub from_services: f64,
     pub published_bytes: f64,
     pub enqueues: f64,
     pub egress_bytes: f64,
@@ -117,6 +120,7 @@ impl Totals {
                     classic.min(1.0)
                 };
             totals.publishes += rate;
+            totals.from_services += rate * f64::from(flow.from_service);
             totals.published_bytes += rate * size;
             totals.enqueues += rate * copies;
             totals.egress_bytes += rate * copies * size;
@@ -167,12 +171,13 @@ impl Totals {
         let (publishes, enqueues) = (PerSecond.of(self.publishes), PerSecond.of(self.enqueues));
         let copies = Plain.of(self.amplification());
         let published = ('×', publishes, "published");
+        let from_producers = PerSecond.of(self.publishes - self.from_services);
+        let mut senders = vec![('×', from_producers, "from all producers")];
+        if self.from_services > 0.0 {
+            senders.push(('+', PerSecond.of(self.from_services), "from services"));
+        }
         [
-            Figure::new(
-                "Publishes",
-                publishes,
-                &[('×', publishes, "from all producers")],
-            ),
+            Figure::new("Publishes", publishes, &senders),
             Figure::new(
                 "Enqueues",
                 enqueues,

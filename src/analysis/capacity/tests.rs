@@ -363,3 +363,34 @@ fn amounts_are_short() {
         assert_eq!(amount.to_string(), text);
     }
 }
+
+#[test]
+fn a_chain_is_counted_with_its_failures() {
+    let script = "x:topic; x -[new.*]-> a; x -[paid.*]-> b; x -[paid.eu]-> c; x -[failed]-> d
+        a => pay; b => ship; app >> x new.eu";
+    let details = r#""app": {"rate": 100},
+        "pay": {"auto_ack": false, "reaction": "fail", "fail_percent": 25, "publishes": [
+            {"exchange": "x", "routing_key": "paid.{2}"},
+            {"on": "failure", "exchange": "x", "routing_key": "failed"}]},
+        "ship": {"auto_ack": false, "reaction": "requeue", "give_up": {"after": 3, "queue": "d"}}"#;
+    let document = sketch(script, details);
+    let found = capacity(&document);
+    assert_eq!(
+        (found.publishes_per_s, found.enqueues_per_s),
+        (275.0, 350.0)
+    );
+    assert_eq!(found.rates[&document.queue_named("d").unwrap()], 100.0);
+    let working = found.figures()[0].working();
+    assert_eq!(working, "100/s from all producers + 175/s from services");
+}
+
+#[test]
+fn a_chain_that_feeds_itself_is_counted_as_far_as_it_runs() {
+    let once = r#"{"routing_key": "q"}"#;
+    let publishes = |list: String| {
+        let details = format!(r#""app": {{"rate": 1}}, "c": {{"publishes": [{list}]}}"#);
+        capacity(&sketch("q => c; app >>  q", &details)).publishes_per_s
+    };
+    assert_eq!(publishes(once.into()), 51.0);
+    assert_eq!(publishes(format!("{once}, {once}")), 10_003.0);
+}

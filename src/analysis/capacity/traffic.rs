@@ -2,17 +2,20 @@
 
 use super::figures::Flow;
 use super::{Capacity, ExchangeLoad, Waste, ranked};
+use crate::analysis::chain;
 use crate::broker::{
     Budget, Destination, ExchangeId, ExchangeType, Map, Message, QueueId, QueueType, Routes,
     Routing, Via,
 };
-use crate::document::{Consumer, Document, Draft, Id};
+use crate::document::{Consumer, Document, Draft, Id, limits};
 use crate::pattern;
 
 /// Matches followed before sampling begins.
 const WORK: usize = 4_000_000;
 /// How often a message is routed when its path depends on its `message_id`.
 const IDS_TRIED: usize = 500;
+/// What building and keeping one follow-up costs.
+const FOLLOW_UP_WORK: usize = 10;
 
 /// Of a queue's consumers, those that it delivers to.
 pub fn active<'a, T>(routes: &Routes, queue: QueueId, consumers: &'a [T]) -> &'a [T] {
@@ -45,17 +48,22 @@ pub fn measure(document: &Document, routes: &Routes) -> Capacity {
             capacity: Capacity::default(),
             exchanges: Map::default(),
             wanted: Map::default(),
+            follow_ups: Vec::new(),
+            in_chain: false,
         };
-        let is_complete = samples(document, stride).chunks(pooled).all(|pool| {
+        let samples = samples(document, stride);
+        let is_complete = samples.chunks(pooled).all(|pool| {
             let rate = pool.iter().map(|(_, rate)| rate).sum();
             let busiest = pool
                 .iter()
                 .fold(pool[0], |a, b| if b.1 > a.1 { *b } else { a });
             let ids_tried = IDS_TRIED.div_ceil(stride);
-            tally.send(busiest.0, rate, ids_tried).is_some()
+            let sent = tally.send(busiest.0, rate, ids_tried);
+            sent.and_then(|()| tally.follow_chain(ids_tried)).is_some()
         });
-        if is_complete {
-            tally.capacity.sampled = stride > 1;
+        // One message's chain can be too much by itself, and is then counted as far as it got.
+        if is_complete || (stride >= widest_stride && pooled >= samples.len()) {
+            tally.capacity.sampled = stride > 1 || !is_complete;
             return tally.finish(document);
         }
         // Producers are pooled only when one message from each is still too much. That ends up
@@ -87,6 +95,9 @@ struct Tally<'a> {
     exchanges: Map<ExchangeId, (f64, f64)>,
     /// By consumer.
     wanted: Map<Id, f64>,
+    /// What services publish for the messages just routed, with its rate.
+    follow_ups: Vec<(Draft, f64)>,
+    in_chain: bool,
 }
 
 impl Tally<'_> {
@@ -103,6 +114,31 @@ impl Tally<'_> {
             None => self.add(draft, rate, &routing),
         }
         Some(())
+    }
+
+    /// Routes what services publish, step by step, as far as the simulation lets a chain go.
+    fn follow_chain(&mut self, ids_tried: usize) -> Option<()> {
+        self.in_chain = true;
+        let mut left = limits::CHAIN_MESSAGES as usize + self.follow_ups.len();
+        for _ in 0..limits::CHAIN_DEPTH {
+            for (draft, rate) in std::mem::take(&mut self.follow_ups).iter().take(left) {
+                self.send(draft, *rate, ids_tried)?;
+                left -= 1;
+            }
+        }
+        self.follow_ups.clear();
+        self.in_chain = false;
+        Some(())
+    }
+
+    fn serve(&mut self, consumer: &Consumer, queue: QueueId, draft: &Draft, rate: f64) {
+        let handled = draft.to_message(1);
+        for (next, share) in chain::follow_ups(consumer, self.routes, queue, &handled) {
+            let Ok(mut next) = next else { continue };
+            next.size = draft.size.filter(|_| next.body == draft.body);
+            self.follow_ups.push((next, rate * share));
+            self.budget.spend(FOLLOW_UP_WORK);
+        }
     }
 
     fn hashes_message_id(&self, exchange: ExchangeId) -> bool {
@@ -176,6 +212,9 @@ impl Tally<'_> {
             for (id, consumer) in consumers {
                 self.budget.spend(1 + consumer.wants.len());
                 self.add_rate(*id, share);
+                if consumer.is_service() && !self.budget.is_spent() {
+                    self.serve(consumer, *queue, draft, share);
+                }
                 if wants(consumer, &draft.routing_key, self.routes) {
                     *self.wanted.entry(*id).or_default() += share;
                 }
@@ -199,6 +238,7 @@ impl Tally<'_> {
         let mut flow = Flow {
             rate,
             size: size(draft),
+            from_service: self.in_chain,
             copies: queues.len() as f64,
             stored_in_classic: 0.0,
             stored_in_logs: 0.0,

@@ -211,6 +211,7 @@ impl<'a> Fields<'a> {
                 .map(|priority| priority as u8),
             expiration: self.whole("expiration")?,
             correlation_id: self.optional_text("correlation_id")?.map(Text::from),
+            reply_to: self.optional_text("reply_to")?.map(Text::from),
             size: None,
         })
     }

@@ -8,6 +8,7 @@ mod parts;
 mod pretty;
 mod read;
 mod repair;
+mod services;
 #[cfg(test)]
 mod tests;
 mod version;
@@ -38,11 +39,12 @@ mod default {
     pub const EXCHANGE_TYPE: &str = "direct";
     pub const APPLY_TO: &str = "all";
     pub const FAIL_PERCENT: u8 = 50;
+    pub const FAIL_ATTEMPTS: u32 = 1;
 }
 
 const KINDS: [&str; 6] = ["producer", "exchange", "queue", "consumer", "note", "house"];
 const DEVICES: [&str; 3] = ["light", "door", "irrigation"];
-const REACTIONS: [&str; 5] = ["ack", "reject", "requeue", "ask", "fail"];
+const REACTIONS: [&str; 6] = ["ack", "reject", "requeue", "ask", "fail", "fail_first"];
 
 /// A drawing that was read, and what had to be repaired on the way.
 #[derive(Clone, Debug, PartialEq)]

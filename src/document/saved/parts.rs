@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::fields::Fields;
 use super::repair::{Directory, Repairs};
-use super::{DEVICES, RATE_PARTS, REACTIONS, ReadError, default, rounded};
+use super::{DEVICES, RATE_PARTS, REACTIONS, ReadError, default, rounded, services};
 use crate::broker::Text;
 use crate::document::{
     Actuator, Consumer, Device, Draft, Exchange, Kind, Producer, Queue, Reaction, code, limits,
@@ -95,6 +95,8 @@ fn consumer(
         prefetch: fields.count("prefetch", 0, limits::PREFETCH, repairs)?,
         priority: fields.whole("priority")?.unwrap_or(0),
         reaction: reaction(fields, repairs)?,
+        publishes: services::read_publishes(fields, repairs)?,
+        give_up: services::read_give_up(fields, repairs)?,
         actuator: actuator(fields, repairs)?,
         wants: wants(fields)?,
     })
@@ -108,6 +110,15 @@ fn reaction(fields: &mut Fields, repairs: &mut Repairs) -> Result<Reaction, Read
         Some("fail") => Reaction::Fail {
             percent: fields.count("fail_percent", default::FAIL_PERCENT.into(), 100, repairs)?
                 as u8,
+            requeue: fields.flag("fail_requeue", false)?,
+        },
+        Some("fail_first") => Reaction::FailFirst {
+            attempts: fields.count(
+                "fail_attempts",
+                default::FAIL_ATTEMPTS,
+                limits::ATTEMPTS,
+                repairs,
+            )?,
             requeue: fields.flag("fail_requeue", false)?,
         },
         _ => Reaction::Ack,

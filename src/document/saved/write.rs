@@ -4,6 +4,7 @@
 
 use serde_json::Value as Json;
 
+use super::services::{write_give_up, write_publish};
 use super::{MARKER, POSITION_PARTS, RATE_PARTS, default, rounded, version};
 use crate::broker::{Map, PolicySpec, Table};
 use crate::document::json::{number_to_json, table_to_json};
@@ -13,7 +14,7 @@ use crate::document::{
 };
 
 #[derive(Default)]
-struct Object(serde_json::Map<String, Json>);
+pub(super) struct Object(serde_json::Map<String, Json>);
 
 impl Object {
     fn put(&mut self, name: &str, json: Json) {
@@ -26,11 +27,11 @@ impl Object {
         }
     }
 
-    fn text(&mut self, name: &str, text: &str, default: &str) {
+    pub(super) fn text(&mut self, name: &str, text: &str, default: &str) {
         self.optional(name, (text != default).then(|| text.into()));
     }
 
-    fn flag(&mut self, name: &str, flag: bool, default: bool) {
+    pub(super) fn flag(&mut self, name: &str, flag: bool, default: bool) {
         self.optional(name, (flag != default).then_some(flag.into()));
     }
 
@@ -38,7 +39,7 @@ impl Object {
         self.optional(name, (number != default).then_some(number.into()));
     }
 
-    fn table(&mut self, name: &str, table: &Table) {
+    pub(super) fn table(&mut self, name: &str, table: &Table) {
         self.optional(name, (!table.is_empty()).then(|| table_to_json(table)));
     }
 
@@ -46,7 +47,7 @@ impl Object {
         self.optional(name, (!items.is_empty()).then_some(Json::Array(items)));
     }
 
-    fn done(self) -> Json {
+    pub(super) fn done(self) -> Json {
         Json::Object(self.0)
     }
 }
@@ -194,6 +195,8 @@ impl Writer<'_> {
             prefetch,
             priority,
             reaction,
+            publishes,
+            give_up,
             actuator,
             wants,
         } = consumer;
@@ -212,8 +215,19 @@ impl Writer<'_> {
                 out.flag("fail_requeue", requeue, false);
                 "fail"
             }
+            Reaction::FailFirst { attempts, requeue } => {
+                out.whole(
+                    "fail_attempts",
+                    attempts.into(),
+                    default::FAIL_ATTEMPTS.into(),
+                );
+                out.flag("fail_requeue", requeue, false);
+                "fail_first"
+            }
         };
         out.text("reaction", reaction, "ack");
+        out.list("publishes", publishes.iter().map(write_publish).collect());
+        out.optional("give_up", give_up.as_ref().map(write_give_up));
         if let Some(Actuator { room, device }) = actuator {
             let mut actuator = Object::default();
             actuator.text("room", room, "");
@@ -265,6 +279,7 @@ fn draft(message: &Draft, usual_exchange: &str) -> Json {
         priority,
         expiration,
         correlation_id,
+        reply_to,
         size,
     } = message;
     let mut out = Object::default();
@@ -277,6 +292,7 @@ fn draft(message: &Draft, usual_exchange: &str) -> Json {
     out.optional("priority", priority.map(Json::from));
     out.optional("expiration", expiration.map(Json::from));
     out.optional("correlation_id", correlation_id.as_deref().map(Json::from));
+    out.optional("reply_to", reply_to.as_deref().map(Json::from));
     out.optional("size", size.map(Json::from));
     out.done()
 }

@@ -76,7 +76,11 @@ pub fn binding_text(kind: Option<ExchangeType>, binding: &Binding) -> String {
 pub fn labels(document: &Document, edge: &Edge, rows: usize) -> Vec<Label> {
     let plain = |text: &str| vec![Label::new(&shortened(text, LONGEST), &[], false)];
     match edge.ends.kind {
-        EdgeKind::Publish | EdgeKind::Consume => Vec::new(),
+        EdgeKind::Consume => Vec::new(),
+        EdgeKind::Publish => {
+            let texts = super::services::texts(document, edge.ends);
+            texts.iter().take(rows).flat_map(|it| plain(it)).collect()
+        }
         EdgeKind::DeadLetter => plain("dead letters"),
         EdgeKind::Alternate => plain("alternate"),
         EdgeKind::Implicit => plain(&visible(document.name(edge.ends.to))),

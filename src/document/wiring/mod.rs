@@ -4,10 +4,12 @@
 mod curve;
 mod label;
 mod lay;
+mod services;
 
 pub use curve::Curve;
 pub use label::{Label, binding_text, shortened, visible};
 pub use lay::{Flow, Wire, wires};
+pub use services::texts as publish_texts;
 
 use super::{Document, Id};
 use crate::broker::{Map, Routes, Set};
@@ -79,6 +81,22 @@ pub fn edges(document: &Document, routes: &Routes, drawn_as: &dyn Fn(Id) -> Id) 
     for (id, _, consumer) in document.consumers() {
         for queue in &consumer.queues {
             add(EdgeKind::Consume, *queue, id, None);
+        }
+    }
+    let [to_exchanges, to_queues] = services::targets(document, routes);
+    for (id, name) in to_exchanges {
+        if let Some(to) = exchanges.get(name) {
+            add(EdgeKind::Publish, id, *to, None);
+        }
+    }
+    if exchanges.contains_key("") {
+        addressed.extend(to_queues.iter().map(|(_, name)| *name));
+    } else if !to_queues.is_empty() {
+        let queues = document.queue_ids();
+        for (id, name) in to_queues {
+            if let Some(to) = queues.get(name) {
+                add(EdgeKind::Publish, id, *to, None);
+            }
         }
     }
     for (id, node, _) in document.exchanges() {

@@ -105,6 +105,9 @@ impl Editor {
         };
         highlight.dims = self.screen.message.is_some();
         let watching = self.screen.panel == Panel::Why || !self.sim.is_idle();
+        if self.document().has_services() && (highlight.dims || watching) {
+            locator.light_trace(&mut highlight, &self.sim.trace(record.message.serial));
+        }
         for routed in &record.routings {
             if highlight.dims || (watching && Rc::ptr_eq(&routed.routes, routes)) {
                 locator.light(&mut highlight, &routed.routes, &routed.routing);
@@ -129,7 +132,12 @@ impl<'a> Locator<'a> {
         Self { scene, sim }
     }
 
-    fn light(&self, highlight: &mut Highlight, routes: &Routes, routing: &broker::Routing) {
+    pub(super) fn light(
+        &self,
+        highlight: &mut Highlight,
+        routes: &Routes,
+        routing: &broker::Routing,
+    ) {
         let shown = |id: Option<Id>| id.and_then(|id| self.scene.node(id)).map(|n| n.id);
         let start = self.drawn(routes, Destination::Exchange(routing.start));
         highlight.nodes.extend(shown(start));

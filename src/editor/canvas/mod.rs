@@ -2,6 +2,7 @@
 
 mod highlight;
 mod scene;
+mod trace;
 mod traffic;
 mod viewport;
 

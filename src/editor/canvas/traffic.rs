@@ -177,8 +177,14 @@ impl Locator<'_> {
             // A second match for one queue makes no second copy.
             if (0.0..=1.0).contains(&share) && (hop.first || !parks) {
                 let from = self.drawn(routes, Destination::Exchange(hop.from));
+                // A service's wire runs straight to the queue when the default exchange is not drawn.
+                let straight = || {
+                    let from = routed.producer.filter(|_| from.is_none())?;
+                    let (kind, to) = (EdgeKind::Publish, self.drawn(routes, hop.to)?);
+                    self.scene.wire_index(Ends { kind, from, to })
+                };
                 stretches.push(Stretch {
-                    wire: self.wire_of(routes, hop),
+                    wire: self.wire_of(routes, hop).or_else(straight),
                     from: from.or(routed.producer),
                     to: self.drawn(routes, hop.to),
                     share,

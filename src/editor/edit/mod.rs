@@ -1,11 +1,15 @@
 //! What forms and buttons can change in a drawing, and what each field accepts.
 
 mod node;
+mod recipe;
+pub(super) mod service;
 mod table;
 
 use std::ops::RangeInclusive;
 
 pub use node::{ConsumerEdit, MessageEdit, NodeEdit, ProducerEdit, ROOMS};
+pub use recipe::Recipe;
+pub use service::{PublishEdit, ServiceEdit, likely_publish};
 pub use table::TableEdit;
 
 use super::{Editor, Notice};
@@ -34,6 +38,7 @@ pub enum Edit {
     Policy(usize, PolicyEdit),
     RemovePolicy(Text),
     Fix(Fix),
+    Recipe(Id, Recipe),
     /// A new producer for this exchange, with so many messages a second of so many bytes.
     AddTraffic(Id, f64, u32),
     /// Takes up Capacity's offer to make a fanout exchange direct.
@@ -98,6 +103,10 @@ impl Editor {
                 }
             }
             Edit::RemovePolicy(name) => document.policies.retain(|policy| policy.name != name),
+            Edit::Recipe(id, recipe) => {
+                notice = Some(Notice::info(recipe.apply(&mut document, id)?));
+                refits = self.canvas.view.fitted;
+            }
             Edit::Fix(fix) => {
                 document = fix.apply(&document);
                 notice = Some(Notice::info("Fixed. Undo takes it back."));

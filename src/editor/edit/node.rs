@@ -1,6 +1,6 @@
 //! Edits of a node's settings, and of a message.
 
-use super::{ANY, Number, TableEdit, out_of_range, up_to, whole};
+use super::{ANY, Number, ServiceEdit, TableEdit, out_of_range, up_to, whole};
 use crate::broker::{Table, Text};
 use crate::document::{
     Actuator, Consumer, Device, Document, Draft, Kind, Node, Point, Producer, Reaction, grouped,
@@ -49,6 +49,7 @@ pub enum MessageEdit {
     Expiration(Number),
     Priority(Number),
     CorrelationId(Text),
+    ReplyTo(Text),
     Size(Number),
 }
 
@@ -58,6 +59,8 @@ pub enum ConsumerEdit {
     AutoAck(bool),
     Reaction(Reaction),
     FailPercent(Number),
+    FailAttempts(Number),
+    Service(ServiceEdit),
     FailRequeue(bool),
     Prefetch(Number),
     Priority(Number),
@@ -120,6 +123,13 @@ impl MessageEdit {
             Self::Expiration(ms) => draft.expiration = up_to(ms, u32::MAX)?.map(i64::from),
             Self::Priority(rank) => draft.priority = up_to(rank, 255)?.map(|rank| rank as u8),
             Self::CorrelationId(id) => draft.correlation_id = Some(id).filter(|id| !id.is_empty()),
+            Self::ReplyTo(queue) if queue.len() > limits::NAME_BYTES => {
+                return Err(format!(
+                    "A queue's name has at most {} bytes.",
+                    limits::NAME_BYTES
+                ));
+            }
+            Self::ReplyTo(queue) => draft.reply_to = Some(queue).filter(|it| !it.is_empty()),
             Self::Size(size) => draft.size = up_to(size, u32::MAX)?,
         }
         Ok(())
@@ -138,8 +148,15 @@ impl ConsumerEdit {
             (Self::FailPercent(share), Reaction::Fail { percent, .. }) => {
                 *percent = up_to(share, 100)?.unwrap_or(0) as u8;
             }
-            (Self::FailRequeue(on), Reaction::Fail { requeue, .. }) => *requeue = on,
-            (Self::FailPercent(_) | Self::FailRequeue(_), _) => {}
+            (Self::FailAttempts(number), Reaction::FailFirst { attempts, .. }) => {
+                *attempts = up_to(number, limits::ATTEMPTS)?.unwrap_or(0);
+            }
+            (
+                Self::FailRequeue(on),
+                Reaction::Fail { requeue, .. } | Reaction::FailFirst { requeue, .. },
+            ) => *requeue = on,
+            (Self::FailPercent(_) | Self::FailAttempts(_) | Self::FailRequeue(_), _) => {}
+            (Self::Service(edit), _) => edit.apply(consumer)?,
             (Self::Prefetch(limit), _) => {
                 consumer.prefetch = up_to(limit, limits::PREFETCH)?.unwrap_or(0);
             }

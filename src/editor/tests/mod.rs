@@ -6,6 +6,7 @@ mod looking;
 mod playing;
 mod random;
 mod recent;
+mod services;
 
 use super::edit::{Edit, NodeEdit, ProducerEdit};
 use super::{Action, Editor, Pointer, Port, PromptEdit};

@@ -9,7 +9,7 @@ pub fn is_unprintable(letter: char) -> bool {
         || matches!(letter, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// A string literal on one line, which JSON, Python and Go all read alike.
+/// A string literal on one line, which JSON, Python, JavaScript and Go all read alike.
 pub fn quoted(text: &str) -> String {
     let mut literal = String::from('"');
     for letter in text.chars() {
@@ -43,21 +43,6 @@ pub const JSON: Syntax = Syntax {
     list: ["[", "]"],
     table: "{",
     integer: ["", ""],
-};
-
-pub const PYTHON: Syntax = Syntax {
-    void: "None",
-    flags: ["False", "True"],
-    ..JSON
-};
-
-/// The client would cut a plain `int` to 32 bits.
-pub const GO: Syntax = Syntax {
-    void: "nil",
-    list: ["[]interface{}{", "}"],
-    table: "amqp.Table{",
-    integer: ["int64(", ")"],
-    ..JSON
 };
 
 impl Syntax {

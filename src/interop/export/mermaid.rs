@@ -2,7 +2,7 @@
 
 use super::literal::one_line;
 use crate::broker::Map;
-use crate::document::wiring::{Edge, EdgeKind, binding_text, edges, visible};
+use crate::document::wiring::{Edge, EdgeKind, binding_text, edges, publish_texts, visible};
 use crate::document::{Document, Exchange, Id, Kind, Node, grouped};
 use crate::interop::drawn_as;
 use crate::topology::declare;
@@ -61,7 +61,12 @@ fn shape(node: &Node, stacked: u64) -> Option<String> {
 
 fn label(document: &Document, edge: &Edge) -> String {
     match edge.ends.kind {
-        EdgeKind::Publish | EdgeKind::Consume => String::new(),
+        EdgeKind::Consume => String::new(),
+        EdgeKind::Publish => {
+            let texts = publish_texts(document, edge.ends);
+            let texts: Vec<String> = texts.iter().map(|it| escaped(it)).collect();
+            texts.join("<br>")
+        }
         EdgeKind::DeadLetter => "dead letters".into(),
         EdgeKind::Alternate => "alternate".into(),
         EdgeKind::Implicit => escaped(&visible(document.name(edge.ends.to))),
@@ -84,7 +89,7 @@ fn label(document: &Document, edge: &Edge) -> String {
 
 /// Labels are read as Markdown and then as HTML, so all punctuation that either could take for
 /// markup is written as a character code.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let text = one_line(if text.is_empty() { "\"\"" } else { text });
     let letters: Vec<char> = text.chars().collect();
     let within_word = |index: usize| {

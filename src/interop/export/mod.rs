@@ -1,17 +1,15 @@
 //! A drawing as definitions, as a program or as a picture.
 
-mod definitions;
 #[cfg(feature = "tools")]
-mod go;
+mod code;
+mod definitions;
+mod language;
 mod literal;
 #[cfg(feature = "tools")]
 mod mermaid;
-#[cfg(test)]
-mod proof;
+mod sequence;
 #[cfg(feature = "tools")]
-mod python;
-#[cfg(feature = "tools")]
-mod steps;
+mod sequence_diagram;
 #[cfg(feature = "tools")]
 mod svg;
 #[cfg(test)]
@@ -19,23 +17,28 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "tools")]
+pub use code::to_listing;
 pub use definitions::to_definitions;
+pub use language::Language;
+pub use sequence::{Arrow, Sequence, Stroke};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     #[default]
     Definitions,
-    Python,
-    Go,
+    Code(Language),
     Mermaid,
     Svg,
 }
 
 impl Format {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::Definitions,
-        Self::Python,
-        Self::Go,
+        Self::Code(Language::Python),
+        Self::Code(Language::JavaScript),
+        Self::Code(Language::Java),
+        Self::Code(Language::Go),
         Self::Mermaid,
         Self::Svg,
     ];
@@ -43,8 +46,10 @@ impl Format {
     /// What `Topology::export` calls each format that it writes.
     pub const NAMED: &[(&str, Self)] = &[
         ("definitions", Self::Definitions),
-        ("python", Self::Python),
-        ("go", Self::Go),
+        ("python", Self::Code(Language::Python)),
+        ("javascript", Self::Code(Language::JavaScript)),
+        ("java", Self::Code(Language::Java)),
+        ("go", Self::Code(Language::Go)),
         ("mermaid", Self::Mermaid),
     ];
 
@@ -64,8 +69,7 @@ impl Format {
     pub fn write(self, document: &crate::document::Document) -> String {
         match self {
             Self::Definitions => to_definitions(document),
-            Self::Python => python::to_python(document),
-            Self::Go => go::to_go(document),
+            Self::Code(language) => code::to_code(document, language),
             Self::Mermaid => mermaid::to_mermaid(document),
             Self::Svg => svg::to_svg(document),
         }
@@ -74,8 +78,7 @@ impl Format {
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Definitions => "definitions.json",
-            Self::Python => "topology.py",
-            Self::Go => "topology.go",
+            Self::Code(language) => language.file_name(),
             Self::Mermaid => "topology.mmd",
             Self::Svg => "topology.svg",
         }

@@ -67,7 +67,7 @@ fn whole(point: Point) -> [i64; 2] {
     [point.x.round() as i64, point.y.round() as i64]
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let text = one_line(text).replace('&', "&amp;");
     text.replace('<', "&lt;").replace('>', "&gt;")
 }

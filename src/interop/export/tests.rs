@@ -3,8 +3,8 @@ use serde_json::{Value as Json, json};
 
 use super::literal::quoted;
 use super::*;
-use super::{go::to_go, mermaid::to_mermaid, python::to_python, svg::to_svg};
-use crate::broker::{Dialect, Value};
+use super::{mermaid::to_mermaid, svg::to_svg};
+use crate::broker::Dialect;
 use crate::document::{Document, Node};
 use crate::interop::samples::{self, AWKWARD, read};
 use crate::interop::{Section, tidy};
@@ -76,78 +76,6 @@ fn what_is_not_simulated_is_exported_unchanged() {
         assert_eq!(written.pointer(place), file.pointer(place));
     }
     assert_eq!(written["queues"], json!([]));
-}
-
-#[test]
-fn programs_declare_and_publish() {
-    let (python, go) = (to_python(&draw(HOME)), to_go(&draw(HOME)));
-    for (program, line) in [
-        (
-            &python,
-            r#"    channel.exchange_declare("home", "topic", durable=True)"#,
-        ),
-        (
-            &python,
-            r#"    channel.queue_bind(queue="garage", exchange="home", routing_key="*.garage.*")"#,
-        ),
-        (
-            &python,
-            r#"    publish(channel, "home", "a.garage.b", "Open", message_id="1")"#,
-        ),
-        (
-            &go,
-            "\tcheck(channel.QueueBind(\"garage\", \"*.garage.*\", \"home\", !noWait, nil))",
-        ),
-    ] {
-        assert!(program.lines().any(|it| it == line), "{line} in\n{program}");
-    }
-}
-
-#[test]
-fn programs_leave_out_what_would_close_the_channel() {
-    let document = draw("x:x-consistent-hash; x -[heavy]-> q; app >> nowhere k body");
-    for (program, comment) in [(to_python(&document), "# "), (to_go(&document), "// ")] {
-        let refused = |line: &&str| line.contains("\"heavy\"") || line.contains("\"nowhere\"");
-        let lines: Vec<_> = program.lines().filter(refused).collect();
-        assert_eq!(lines.len(), 2);
-        assert!(lines.iter().all(|line| line.trim().starts_with(comment)));
-    }
-}
-
-#[test]
-fn programs_keep_a_plugins_exchange_and_its_bindings() {
-    let file = json!({
-        "exchanges": [{"name": "dice", "type": "x-random"}],
-        "queues": [{"name": "q"}],
-        "bindings": [{"source": "dice", "destination": "q", "routing_key": "kept"},
-            {"source": "dice", "destination": "missing", "routing_key": "dangling"}],
-        "producers": [{"name": "p", "publish": {"to": "dice", "payload": "sent"}}],
-    });
-    let document = read(&file.to_string(), None).document;
-    for program in [to_python(&document), to_go(&document)] {
-        let runs = |text: &str| {
-            let line = program.lines().rfind(|line| line.contains(&quoted(text)));
-            !line.unwrap().trim().starts_with(['#', '/'])
-        };
-        let found = ["x-random", "kept", "dice", "dangling"].map(runs);
-        assert_eq!(found, [true, true, true, false], "{program}");
-    }
-}
-
-#[test]
-fn programs_leave_out_a_message_that_is_refused_on_its_way() {
-    let mut document = draw("x:fanout; h:x-consistent-hash; x -[]-> h; app >> x k body");
-    document.settings.dialect = Dialect::LavinMq;
-    assert!(!to_python(&document).contains("Left out"));
-    let (hash, app) = (
-        document.exchange_ids()["h"],
-        document.producers().next().unwrap().0,
-    );
-    let hash = document.node_mut(hash).unwrap().exchange_mut().unwrap();
-    hash.arguments.insert("x-hash-on", "user".into());
-    let app = document.node_mut(app).unwrap().producer_mut().unwrap();
-    app.messages[0].headers.insert("user", Value::Int(1));
-    assert!(to_python(&document).contains("Left out: The header that"));
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn layout_faults(drawing: &Document) -> Vec<String> {
 
 macro_rules! lessons {
     ($($name:ident)*) => {
-        const NAMES: [&str; 12] = [$(stringify!($name)),*];
+        const NAMES: &[&str] = &[$(stringify!($name)),*];
         $(#[test]
         fn $name() {
             check(stringify!($name));
@@ -114,12 +114,17 @@ macro_rules! lessons {
     };
 }
 
-lessons!(default fanout direct topic headers hash chains unroutable workers retry lifecycle cost);
+lessons!(default fanout direct topic headers hash chains unroutable workers retry rpc lifecycle cost);
 
 #[test]
 fn the_index_lists_each_lesson_and_each_mixes_the_three_kinds_of_step() {
     let listings = catalogue();
-    assert!(listings.iter().map(|it| &*it.name).eq(NAMES));
+    assert!(
+        listings
+            .iter()
+            .map(|it| &*it.name)
+            .eq(NAMES.iter().copied())
+    );
     for listing in listings {
         let Lesson { title, steps } = load(&listing.name);
         assert_eq!((title, steps.len()), (listing.title, listing.steps));

@@ -7,6 +7,7 @@ mod invariants;
 mod properties;
 mod queues;
 mod recorded;
+mod services;
 mod time;
 
 use std::rc::Rc;

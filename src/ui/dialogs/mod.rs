@@ -17,6 +17,7 @@ pub fn view(cx: &Cx) -> Html {
         Dialog::Help => help::view(cx),
         Dialog::Recent => recent::view(cx),
         Dialog::Export => interop::export(cx),
+        Dialog::Sequence => interop::sequence(cx),
         Dialog::Report => interop::report(cx),
         Dialog::Course => course::dialog(cx),
     };

@@ -4,13 +4,13 @@ use std::mem::discriminant;
 
 use yew::prelude::*;
 
-use super::{fields, more};
+use super::{fields, more, service};
 use crate::broker::Text;
-use crate::document::{Consumer, Device, Reaction};
-use crate::editor::edit::{ConsumerEdit, ROOMS};
-use crate::ui::widgets::{Field, Form, disclosure};
+use crate::document::{Consumer, Device, Id, Reaction};
+use crate::editor::edit::{ConsumerEdit, Edit, ROOMS, Recipe};
+use crate::ui::widgets::{Field, Form, button, counted, disclosure};
 
-const REACTIONS: [(&str, Reaction); 5] = [
+const REACTIONS: [(&str, Reaction); 6] = [
     ("Ack", Reaction::Ack),
     ("Reject: nack without requeue", Reaction::Reject),
     ("Requeue: nack with requeue", Reaction::Requeue),
@@ -21,14 +21,37 @@ const REACTIONS: [(&str, Reaction); 5] = [
             requeue: false,
         },
     ),
+    (
+        "Fail the first attempts",
+        Reaction::FailFirst {
+            attempts: 2,
+            requeue: false,
+        },
+    ),
     ("Wait for me to ack or nack", Reaction::Ask),
 ];
 
-pub fn settings(form: &Form<ConsumerEdit>, consumer: &Consumer) -> Html {
+/// `only` is the consumer, unless several are selected.
+pub fn settings(form: &Form<ConsumerEdit>, only: Option<Id>, consumer: &Consumer) -> Html {
+    let service = form.part(ConsumerEdit::Service);
+    let publishes = counted("Publishes and replies", consumer.publishes.len());
+    let in_house = form.cx.editor.document().has_house() || consumer.actuator.is_some();
+    let confirm = |id| {
+        let onclick = form.cx.on_edit(Edit::Recipe(id, Recipe::Confirm));
+        html! { <div class="row">{ button("Confirm to a status queue", onclick) }</div> }
+    };
+    let house = || {
+        fields(&[
+            actuator(form, consumer),
+            only.map(confirm).unwrap_or_default(),
+        ])
+    };
     more(&[
         disclosure("Work and acks", work(form, consumer)),
+        disclosure(&publishes, service::publishes(&service, consumer)),
+        disclosure("Giving up", service::give_up(&service, consumer)),
         disclosure("Prefetch and priority", turns(form, consumer)),
-        disclosure("In the house", actuator(form, consumer)),
+        html! { if in_house { { disclosure("In the house", house()) } } },
         disclosure("Wanted keys", wants(form, consumer)),
     ])
 }
@@ -61,18 +84,28 @@ fn work(form: &Form<ConsumerEdit>, consumer: &Consumer) -> Html {
 }
 
 fn failures(form: &Form<ConsumerEdit>, consumer: &Consumer) -> Html {
-    let Reaction::Fail { percent, requeue } = consumer.reaction else {
-        return Html::default();
+    let how_many = match consumer.reaction {
+        Reaction::Fail { percent, .. } => {
+            let share = Field::new("Failures, %").ignored(consumer.auto_ack);
+            let share = share.help("The drawing's seed picks them, so every run is the same.");
+            form.whole(share, Some(percent.into()), ConsumerEdit::FailPercent)
+        }
+        Reaction::FailFirst { attempts, .. } => {
+            let first = Field::new("Attempts that fail").ignored(consumer.auto_ack);
+            let first = first.help(
+                "For each message. It gets another if it is requeued, or dead-lettered back.",
+            );
+            form.whole(first, Some(attempts.into()), ConsumerEdit::FailAttempts)
+        }
+        _ => return Html::default(),
     };
-    let share = Field::new("Failures, %").ignored(consumer.auto_ack);
-    let share = share.help("The drawing's seed picks them, so every run is the same.");
     let again = Field::new("Requeue the failures").amqp("requeue");
     let again = again
         .help("Otherwise they are rejected.")
         .ignored(consumer.auto_ack);
     fields(&[
-        form.whole(share, Some(percent.into()), ConsumerEdit::FailPercent),
-        form.toggle(again, requeue, ConsumerEdit::FailRequeue),
+        how_many,
+        form.toggle(again, consumer.requeues(), ConsumerEdit::FailRequeue),
     ])
 }
 

@@ -13,6 +13,7 @@ mod node;
 mod policies;
 mod producer;
 mod queue;
+mod service;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -30,6 +31,9 @@ pub fn view(cx: &Cx) -> Html {
         let body = html! {
             <>
                 <p>{ prose(&describe_wire(cx.editor.document(), ends)) }</p>
+                if let Some(settings) = service::along(cx, ends) {
+                    <div><div key={format!("{} {}", ends.from.0, ends.to.0)} class="stack">{ settings }</div></div>
+                }
                 <div>{ styled_button("button danger", Some(icons::TRASH), "Disconnect", cx.on(Action::Delete)) }</div>
             </>
         };

@@ -48,7 +48,7 @@ pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
         Kind::Consumer(part) => (
             name,
             nothing(),
-            consumer::settings(&form.part(NodeEdit::Consumer), part),
+            consumer::settings(&form.part(NodeEdit::Consumer), Some(id), part),
         ),
         Kind::Note(text) => {
             let commit = form.commit(NodeEdit::NoteText);
@@ -62,6 +62,7 @@ pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
                 help(
                     "A key such as `house.garage.light` says where and what. With any other key, a consumer switches its own actuator. The body gives the order: `On`, `Off`, `Open` or `Close`.",
                 ),
+                crate::ui::house::switches(cx),
             ]);
             return Some(opening(cx, icons::of_kind(&node.kind), "House", body));
         }
@@ -111,9 +112,11 @@ pub fn several(cx: &Cx, ids: &[Id]) -> Html {
     let form = nodes_form(cx, ids.to_vec());
     let shared = match &first.kind {
         Kind::Queue(part) if alike => Some(queue::settings(&form, None, part)),
-        Kind::Consumer(part) if alike => {
-            Some(consumer::settings(&form.part(NodeEdit::Consumer), part))
-        }
+        Kind::Consumer(part) if alike => Some(consumer::settings(
+            &form.part(NodeEdit::Consumer),
+            None,
+            part,
+        )),
         _ => None,
     };
     // `list` spells out only the first few.

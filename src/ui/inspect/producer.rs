@@ -117,7 +117,9 @@ fn properties(form: &Form<MessageEdit>, draft: &Draft) -> Html {
     let priority = priority.help("Counts only in a queue that has `x-max-priority`.");
     let correlation = Field::new("Correlation id").amqp("correlation_id").mono();
     let correlation =
-        correlation.help("A consistent-hash exchange can hash this in place of the key.");
+        correlation.help("A reply carries it back. A consistent-hash exchange can hash it.");
+    let reply_to = Field::new("Reply to").amqp("reply_to").mono();
+    let reply_to = reply_to.help("The queue that a consumer sends its reply to.");
     let size = Field::new("Size, bytes").placeholder(&grouped(draft.body.len() as u64));
     let size = size.help("What Capacity counts for it, in place of the body's length.");
     let rank = draft.priority.map(i64::from);
@@ -128,6 +130,11 @@ fn properties(form: &Form<MessageEdit>, draft: &Draft) -> Html {
         form.toggle(persistent, draft.persistent, MessageEdit::Persistent),
         form.whole(expiration, draft.expiration, MessageEdit::Expiration),
         form.whole(priority, rank, MessageEdit::Priority),
+        form.text(
+            reply_to,
+            draft.reply_to.as_deref().unwrap_or_default(),
+            MessageEdit::ReplyTo,
+        ),
         form.text(correlation, id, MessageEdit::CorrelationId),
         form.whole(size, draft.size.map(i64::from), MessageEdit::Size),
     ])

@@ -3,13 +3,13 @@
 use yew::prelude::*;
 
 use super::arguments::Arguments;
-use super::{fields, more};
+use super::{fields, help, more};
 use crate::broker::ArgumentGroup;
 use crate::document::{Id, Queue, stack};
 use crate::editor::Action;
-use crate::editor::edit::{Edit, NodeEdit};
+use crate::editor::edit::{Edit, NodeEdit, Recipe};
 use crate::ui::Cx;
-use crate::ui::widgets::{Field, Form, disclosure};
+use crate::ui::widgets::{Field, Form, button, disclosure};
 
 /// `only` is the queue, unless several are selected.
 pub fn settings(form: &Form<NodeEdit>, only: Option<Id>, queue: &Queue) -> Html {
@@ -27,6 +27,8 @@ pub fn settings(form: &Form<NodeEdit>, only: Option<Id>, queue: &Queue) -> Html 
         more(&[
             arguments.group(ArgumentGroup::Limits),
             arguments.group(ArgumentGroup::DeadLetters),
+            only.map(|id| disclosure("Retry and parking", retry(form.cx, id)))
+                .unwrap_or_default(),
             arguments.group(ArgumentGroup::Delivery),
             disclosure("Lifetime", lifetime),
             only.map(|id| disclosure("Many like this", stack_size(form.cx, id)))
@@ -34,6 +36,16 @@ pub fn settings(form: &Form<NodeEdit>, only: Option<Id>, queue: &Queue) -> Html 
             arguments.raw(),
         ]),
     ])
+}
+
+fn retry(cx: &Cx, id: Id) -> Html {
+    let add = cx.on_edit(Edit::Recipe(id, Recipe::Retry));
+    html! {
+        <>
+            { help("A rejected message waits 5 s and comes back. After 3 attempts, the consumer parks it.") }
+            <div class="row">{ button("Add retry with delay and a parking queue", add) }</div>
+        </>
+    }
 }
 
 fn stack_size(cx: &Cx, id: Id) -> Html {

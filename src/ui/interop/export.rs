@@ -25,8 +25,7 @@ pub fn export(cx: &Cx) -> Html {
 fn label(format: Format) -> &'static str {
     match format {
         Format::Definitions => "Definitions",
-        Format::Python => "Python",
-        Format::Go => "Go",
+        Format::Code(language) => language.label(),
         Format::Mermaid => "Mermaid",
         Format::Svg => "Picture",
     }
@@ -41,15 +40,17 @@ fn media_type(format: Format) -> &'static str {
 }
 
 fn about(format: Format, document: &Document) -> String {
-    let program = "Declares the topology on the broker at `AMQP_URL`, then sends each producer's messages once.";
     match format {
         Format::Definitions => format!(
             "A whole-broker file for RabbitMQ or LavinMQ, with the virtual host {}. \
              Upload it on the management page, under Import definitions.",
             code(&document.settings.vhost)
         ),
-        Format::Python => format!("{program} It needs `pika`."),
-        Format::Go => format!("{program} It needs `amqp091-go`."),
+        Format::Code(language) => format!(
+            "Declares the topology on the broker at `AMQP_URL`, starts the consumers, then sends \
+             each producer's messages once. It needs `{}`.",
+            language.client()
+        ),
         Format::Mermaid => "A flowchart for Markdown: paste it into a `mermaid` block.".into(),
         Format::Svg => "The drawing on white, for slides.".into(),
     }
@@ -60,7 +61,7 @@ fn caution(format: Format) -> Option<&'static str> {
         Format::Definitions => {
             Some("Existing queues keep their old arguments: delete them first, or use a policy.")
         }
-        Format::Python | Format::Go => Some(
+        Format::Code(_) => Some(
             "A broker refuses to declare an existing queue with other arguments: delete it first, or use a policy.",
         ),
         Format::Mermaid | Format::Svg => None,

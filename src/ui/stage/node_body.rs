@@ -203,6 +203,7 @@ fn slot(held: Option<&Held>) -> Html {
 
 fn line(line: &OutputLine) -> Html {
     let ending = match line.settled {
+        _ if line.given_up => Some("gave up"),
         Some(Settle::Requeue) => Some("requeued"),
         Some(Settle::Reject) => Some("rejected"),
         _ => line.redelivered.then_some("again"),

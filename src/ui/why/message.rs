@@ -99,6 +99,7 @@ pub fn properties(message: &Message) -> Html {
         message.expiration.map(|ms| format!("{ms} ms")).as_deref(),
     );
     row("message_id", message.message_id.as_deref());
+    row("reply_to", message.reply_to.as_deref());
     row("correlation_id", message.correlation_id.as_deref());
     for (name, value) in message.headers.iter().take(100) {
         row(name, Some(&show_value(value)));

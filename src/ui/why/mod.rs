@@ -7,6 +7,7 @@ mod panel;
 mod patterns;
 mod queues;
 mod table;
+mod trace;
 
 use std::any::Any;
 use std::rc::Rc;

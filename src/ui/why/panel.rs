@@ -114,6 +114,7 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
             Some(routed) => state.cached(cx, routed.clone(), &|| queues::view(cx, state, routed)),
             None => block("why-outcome", &[line("muted", "It has not been routed.")]),
         },
+        super::trace::view(cx, record),
         message::journey(cx, state, record),
         message::properties(shown),
     ];

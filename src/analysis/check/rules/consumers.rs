@@ -3,6 +3,7 @@
 use super::{Cases, Facts, Hint, Warning, graded};
 use crate::analysis::check::fix::Repair;
 use crate::broker::{Destination, QueueId, Value};
+use crate::document::service::When;
 use crate::document::{Binding, Consumer, Id, Kind, Node, Queue, Reaction, grouped};
 
 const RETRY_DELAY_MS: i64 = 5_000;
@@ -25,7 +26,9 @@ pub fn endless_requeue(facts: &Facts, cases: &mut Cases) {
         let requeuing: Vec<Id> = facts
             .consumers_of(id)
             .iter()
-            .filter(|(_, consumer)| consumer.nacked_percent(true) >= 100)
+            .filter(|(_, consumer)| {
+                consumer.nacked_percent(true) >= 100 && consumer.give_up.is_none()
+            })
             .map(|(id, _)| *id)
             .collect();
         let Some(consumer) = requeuing.first().filter(|_| !settings.is_quorum()) else {
@@ -69,7 +72,11 @@ fn add_wait_queue(repair: &mut Repair, queue: Id) {
 
 pub fn discarded_rejection(facts: &Facts, cases: &mut Cases) {
     for (id, queue) in facts.queues() {
-        let rejects = |(_, consumer): &&(Id, &Consumer)| consumer.nacked_percent(false) > 0;
+        let rejects = |(_, consumer): &&(Id, &Consumer)| {
+            let tells = consumer.publishes.iter().any(|it| it.when == When::Failure);
+            let is_dealt_with = consumer.gives_up_at(1) || (tells && !consumer.counts_attempts());
+            consumer.nacked_percent(false) > 0 && !is_dealt_with
+        };
         if let Some((consumer, _)) = facts.consumers_of(id).iter().find(rejects)
             && facts.routes.settings(queue).dead_letter_exchange.is_none()
         {

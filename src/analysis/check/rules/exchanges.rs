@@ -13,6 +13,8 @@ pub fn dead_end(facts: &Facts, cases: &mut Cases) {
     for (_, _, producer) in facts.document.producers() {
         fed.extend(&producer.exchanges);
     }
+    let publishes = facts.document.consumers().flat_map(|it| &it.2.publishes);
+    fed.extend(publishes.filter_map(|it| facts.exchange_id(&it.exchange)));
     let exchanges = facts.exchanges();
     fed.extend(exchanges.iter().filter_map(|(id, _)| facts.alternate(*id)));
     // Dead letters that end here have a finding of their own.

@@ -12,6 +12,7 @@ mod policies;
 mod producers;
 mod refusals;
 mod restart;
+mod services;
 
 use super::Severity::{self, Error, Hint, Warning};
 use super::case::Cases;
@@ -76,6 +77,10 @@ pub const RULES: &[Rule] = &[
     rule("unlimited-prefetch", consumers::unlimited_prefetch, "Work is not shared fairly"),
     rule("ignored-prefetch", consumers::ignored_prefetch, "Prefetch needs manual acks"),
     rule("shared-queue", consumers::shared_queue, "Consumers of one queue take turns"),
+
+    rule("self-feeding-chain", services::self_feeding, "A chain that feeds itself"),
+    rule("lost-follow-up", services::lost_follow_up, "What a consumer publishes reaches no queue"),
+    rule("missing-reply-to", services::missing_reply_to, "A request with no reply_to"),
 
     rule("policy-tie", policies::tie, "Two policies with the same priority"),
     rule("shadowed-policy", policies::shadowed, "Policies do not add up"),

@@ -70,6 +70,11 @@ const FOUND: &[(&str, Severity, bool, &str, &str, &str)] = &[
     ("dead-letter-to-itself", Warning, NO_FIX, "d:topic; d -[#]-> q", r#""q": {"arguments": {"x-dead-letter-exchange": "d"}}"#, "straight back"),
     ("copied-dead-letter", Warning, NO_FIX, "x:direct; x -[k]-> a; x -[k]-> b; d:direct; d -[k]-> a.dead; d -[k]-> b.dead", r#""policies": [{"name": "p", "pattern": "^.$", "definition": {"dead-letter-exchange": "d"}}]"#, "2 queues: `a.dead` and `b.dead`"),
 
+    ("self-feeding-chain", Warning, NO_FIX, "x:topic; x -[job.#]-> q; q => c", r#""c": {"publishes": [{"exchange": "x", "routing_key": "{key}.done"}]}"#, "`c` → `c`"),
+    ("self-feeding-chain", Warning, NO_FIX, "a => ping; b => pong", r#""ping": {"publishes": [{"routing_key": "b"}]}, "pong": {"publishes": [{"routing_key": "a"}]}"#, "`ping` → `pong` → `ping`"),
+    ("lost-follow-up", Error, NO_FIX, "q => c", r#""c": {"publishes": [{"exchange": "gone"}]}"#, "`gone`"),
+    ("lost-follow-up", Error, NO_FIX, "x:direct; x -[a.b]-> q; q => c; app >> x a.b", r#""c": {"publishes": [{"exchange": "x", "routing_key": "done.{2}"}]}"#, "`done.b`"),
+    ("missing-reply-to", Warning, NO_FIX, "x:direct; x -[k]-> q; q => c; app >> x k", r#""c": {"publishes": [{"reply": true}]}"#, "nowhere to go"),
     ("endless-requeue", Warning, FIX, "q => c", r#""c": {"auto_ack": false, "reaction": "requeue"}"#, "never gives up"),
     ("discarded-rejection", Warning, FIX, "q => c", r#""c": {"auto_ack": false, "reaction": "fail"}"#, "no dead-letter exchange"),
     ("unlimited-prefetch", Warning, FIX, "q => slow; q => fast", r#""slow": {"auto_ack": false, "work_ms": 900}"#, "prefetch 0 means unlimited"),
@@ -98,6 +103,7 @@ const TTL_LOOP: &str = r#"
 /// Sound drawings, and the only rules that may mention them, as hints.
 #[rustfmt::skip]
 const QUIET: &[(&str, &str, &[&str])] = &[
+    ("x:topic; x -[job.*]-> q; x -[done.*]-> q; x -[end]-> last; q => c; app >> x job.1", r#""c": {"publishes": [{"exchange": "x", "routing_key": "end"}]}"#, &[]),
     ("", "", &[]),
     ("unbound; other => c", "", &[]),
     (":direct; amq.topic:topic", "", &[]),

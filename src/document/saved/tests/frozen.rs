@@ -77,6 +77,7 @@ fn nodes_keep_their_meaning() {
         priority: Some(3),
         expiration: Some(5000),
         correlation_id: Some("c".into()),
+        reply_to: None,
         size: Some(2000),
     };
     assert_eq!(draft_from_json(&draft_to_json(&first)).as_ref(), Ok(&first));
@@ -116,6 +117,8 @@ fn nodes_keep_their_meaning() {
         auto_ack: false,
         prefetch: 2,
         priority: -1,
+        publishes: Vec::new(),
+        give_up: None,
         reaction: Reaction::Fail {
             percent: 30,
             requeue: true,

@@ -6,7 +6,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { Topology } from "./index.js";
 
 // The page's own limit, applied while reading so that an endless pipe is refused too.
-const MOST_BYTES = 32_000_000;
+const MOST_BYTES = 100_000_000;
 
 /** @typedef {{ text: string, topology: Topology }} Input */
 

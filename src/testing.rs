@@ -69,3 +69,33 @@ pub fn draw(script: &str) -> Document {
     }
     document
 }
+
+/// The browser's storage.
+#[cfg(feature = "page")]
+#[derive(Default)]
+pub struct Memory {
+    entries: std::cell::RefCell<std::collections::BTreeMap<String, String>>,
+    pub full: std::cell::Cell<bool>,
+}
+
+#[cfg(feature = "page")]
+impl crate::editor::recent::Store for Memory {
+    fn keys(&self) -> Vec<String> {
+        self.entries.borrow().keys().cloned().collect()
+    }
+
+    fn read(&self, key: &str) -> Option<String> {
+        self.entries.borrow().get(key).cloned()
+    }
+
+    fn write(&self, key: &str, value: &str) -> bool {
+        if !self.full.get() {
+            self.entries.borrow_mut().insert(key.into(), value.into());
+        }
+        !self.full.get()
+    }
+
+    fn remove(&self, key: &str) {
+        self.entries.borrow_mut().remove(key);
+    }
+}

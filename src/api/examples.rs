@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::open::open;
+use super::open::read;
 use crate::analysis::{Severity, check};
 use crate::document::{Device, Document, Id, link};
 use crate::sim::{Input, Sim};
@@ -14,7 +14,7 @@ fn file(name: &str) -> String {
 }
 
 fn example(name: &str) -> Document {
-    let opened = open(&file(name), None).unwrap();
+    let opened = read(&file(name), None).unwrap();
     assert_eq!(opened.warnings, [""; 0], "{name}");
     opened.document
 }

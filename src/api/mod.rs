@@ -11,7 +11,7 @@ mod topology;
 
 pub use broker::Broker;
 pub use error::Error;
-pub(crate) use open::{Opened, open, read};
+pub(crate) use open::{Whole, read_whole};
 pub(crate) use step::{read_draft, read_message};
 pub use topology::{
     Backlog, Capacity, ExchangeLoad, Explanation, Figure, Finding, Severity, Topology, Waste,

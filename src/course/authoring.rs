@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use serde_json::Value as Json;
+
 use super::{Course, Session};
-use crate::document::Document;
+use crate::document::json::object;
+use crate::document::{Document, saved};
 use crate::editor::{Editor, Panel, only_moves};
 use crate::lesson::{Exercise, Recipe, expected_deliveries};
 
@@ -21,6 +24,26 @@ pub struct Authoring {
 impl Authoring {
     pub(super) fn make(&self) -> Result<Exercise, String> {
         self.recipe.make(&self.solution, &self.start)
+    }
+
+    /// For the browser's storage, ready or not. Recent drawings lists it by its `title`.
+    pub(super) fn to_json(&self) -> Json {
+        let Recipe {
+            title,
+            task,
+            hints,
+            every_key,
+            offer_solution,
+        } = &self.recipe;
+        object(vec![
+            ("title", title.as_str().into()),
+            ("task", task.as_str().into()),
+            ("hints", hints.as_str().into()),
+            ("every_key", (*every_key).into()),
+            ("offer_solution", (*offer_solution).into()),
+            ("solution", saved::to_json(&self.solution)),
+            ("start", saved::to_json(&self.start)),
+        ])
     }
 
     pub(super) fn follow(&mut self, drawing: &Rc<Document>) {
@@ -53,6 +76,31 @@ impl Course {
         };
         authoring.obstacle = authoring.make().err();
         self.authoring = Some(authoring);
+        Ok(())
+    }
+
+    pub(super) fn resume_authoring(
+        &mut self,
+        editor: &mut Editor,
+        json: &Json,
+    ) -> Result<(), String> {
+        let text = |name: &str| json[name].as_str().unwrap_or_default().to_string();
+        let drawing = |name: &str| saved::restore(&json[name]).map_err(|error| error.0);
+        let (solution, start) = (drawing("solution")?.document, drawing("start")?.document);
+        let recipe = Recipe {
+            title: text("title"),
+            task: text("task"),
+            hints: text("hints"),
+            every_key: json["every_key"] == true,
+            offer_solution: json["offer_solution"] == true,
+        };
+        self.authoring = None;
+        editor.open(solution);
+        self.author(editor, recipe)?;
+        editor.open(start);
+        if let Some(authoring) = &mut self.authoring {
+            authoring.follow(editor.document());
+        }
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! A lesson, practice round or exercise in progress. It drives the editor, which knows nothing of it.
 
 mod authoring;
+mod kept;
 mod session;
 mod step;
 #[cfg(test)]
@@ -40,6 +41,8 @@ pub enum CourseAction {
 
     /// Takes the drawing on show as the working one, if no exercise is being made yet.
     Author(Recipe),
+    /// Takes up an exercise in the making, as `Course::making` gave it.
+    ResumeAuthoring(Rc<serde_json::Value>),
     TryExercise,
     StopTrying,
     StopAuthoring,
@@ -105,6 +108,7 @@ impl Course {
             }
             CourseAction::Next => self.next_step(editor),
             CourseAction::Author(recipe) => self.author(editor, recipe)?,
+            CourseAction::ResumeAuthoring(json) => self.resume_authoring(editor, &json)?,
             CourseAction::TryExercise => self.try_exercise(editor)?,
             CourseAction::StopTrying => self.stop_trying(editor),
             CourseAction::StopAuthoring => self.stop_authoring(editor),

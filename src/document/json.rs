@@ -40,14 +40,11 @@ pub fn too_large() -> ReadError {
 }
 
 pub fn parse_json(text: &str) -> Result<Json, ReadError> {
-    if text.len() > limits::FILE_BYTES {
-        return Err(too_large());
-    }
+    check_size(text)?;
     let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
         return Err("There is nothing to read: the text is empty.".into());
     }
-    check_counts(text)?;
     serde_json::from_str(text).map_err(|error| {
         let place = format!("line {}, column {}", error.line(), error.column());
         let said = error.to_string();
@@ -60,6 +57,14 @@ pub fn parse_json(text: &str) -> Result<Json, ReadError> {
             }
         })
     })
+}
+
+/// Why `parse_json` would refuse a text for its size, if it would.
+pub fn check_size(text: &str) -> Result<(), ReadError> {
+    match text.len() > limits::FILE_BYTES {
+        true => Err(too_large()),
+        false => check_counts(text),
+    }
 }
 
 /// Names what other languages allow at the place where the parser only expected something else.
@@ -264,7 +269,7 @@ mod tests {
             (&"[".repeat(10_000), "nested too deeply"),
             (&"{},".repeat(1_000_001), "1,000,000 objects"),
             (&"0,".repeat(4_000_001), "4,000,000 values"),
-            (&" ".repeat(limits::FILE_BYTES + 1), "32 MB"),
+            (&" ".repeat(limits::FILE_BYTES + 1), "100 MB"),
         ] {
             let message = parse_json(text).unwrap_err().0;
             assert!(message.contains(expected), "{message}");

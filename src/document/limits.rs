@@ -2,8 +2,9 @@
 
 /// A name or routing key: AMQP's own limit.
 pub const NAME_BYTES: usize = 255;
-/// A file, or a link once inflated.
-pub const FILE_BYTES: usize = 32_000_000;
+/// A file, or a link once inflated. It leaves room to save and export a 32 MB import, whose entries
+/// gain positions and every field that they left out.
+pub const FILE_BYTES: usize = 100_000_000;
 /// Objects in one JSON text. Each takes far more memory than its two braces suggest.
 pub const JSON_OBJECTS: usize = 1_000_000;
 /// Values of any kind in one JSON text.

@@ -192,7 +192,7 @@ mod tests {
             (link_of(b"\xff\xfe"), "damaged"),
             (link_of(b"{\"amqp_playground\":3}"), "format 3"),
             (link_of(b"[]"), "not a drawing"),
-            (link_of(&vec![b' '; limits::FILE_BYTES + 1]), "32 MB"),
+            (link_of(&vec![b' '; limits::FILE_BYTES + 1]), "100 MB"),
         ] {
             let message = from_link(&text).unwrap_err().0;
             assert!(message.contains(expected), "{message}");

@@ -129,6 +129,11 @@ impl Document {
         self.all(Node::consumer)
     }
 
+    /// Whether there is nothing in it to show, check or solve.
+    pub fn is_blank(&self) -> bool {
+        self.nodes.is_empty() && self.policies.is_empty() && self.exercise.is_none()
+    }
+
     pub fn has_house(&self) -> bool {
         self.nodes.values().any(|node| node.kind == Kind::House)
     }

@@ -1,21 +1,22 @@
 //! Everything that a user can ask for.
 
-use std::rc::Rc;
-
 use super::edit::{Edit, MessageEdit};
+use super::vhosts::OpenImport;
 use super::{Dialog, Direction, Editor, NewNode, Notice, Panel, Pointer, Port, PromptEdit};
 use crate::broker::Millis;
 use crate::document::wiring::Ends;
 use crate::document::{Document, Draft, Id, Point};
-use crate::interop::{self, Report};
+use crate::interop::{self, Import};
 use crate::sim::{Input, Sim};
 
 #[derive(Clone)]
 pub enum Action {
     /// Shows another drawing in place of this one.
     Open(Document),
-    /// Says which definitions the drawing just opened came from.
-    Imported(Import),
+    /// Says which import the drawing on show is part of.
+    Imported(Option<Import>),
+    /// Shows the import's virtual host at this place.
+    VisitVhost(usize),
     Edit(Edit),
     Undo,
     Redo,
@@ -94,20 +95,13 @@ pub enum Action {
     Dismiss,
 }
 
-/// Kept in memory alone, so that another vhost can be chosen: the text may hold secrets.
-#[derive(Clone)]
-pub struct Import {
-    pub text: Rc<str>,
-    pub vhosts: Vec<String>,
-    pub report: Rc<Report>,
-}
-
 impl Editor {
     /// An error says why the action cannot be done, and the drawing is then as it was.
     pub fn apply(&mut self, action: Action) -> Result<(), String> {
         match action {
             Action::Open(document) => self.open(document),
-            Action::Imported(import) => self.import = Some(import),
+            Action::Imported(import) => self.import = import.map(OpenImport::new),
+            Action::VisitVhost(place) => self.visit_vhost(place)?,
             Action::Edit(edit) => self.edit(edit)?,
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),

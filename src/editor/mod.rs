@@ -18,11 +18,12 @@ mod screen;
 mod selection;
 #[cfg(test)]
 mod tests;
+mod vhosts;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-pub use action::{Action, Import};
+pub use action::Action;
 pub use canvas::{
     Direction, Emphasis, Guess, Highlight, Placed, SLOTS, Token, TokenStyle, Traffic, Viewport,
 };
@@ -46,6 +47,7 @@ use history::History;
 use playback::Playback;
 use screen::Screen;
 use selection::Selection;
+use vhosts::OpenImport;
 
 /// A drawing with more parts than this is checked only when the Check panel asks.
 const CHECKED_AS_DRAWN: usize = 3_000;
@@ -62,7 +64,7 @@ pub struct Editor {
     sim: Sim,
     history: History,
     baseline: Option<Rc<Routes>>,
-    import: Option<Import>,
+    import: Option<OpenImport>,
     findings: OnceCell<Vec<Finding>>,
     capacity: OnceCell<Capacity>,
 }
@@ -121,10 +123,6 @@ impl Editor {
 
     pub fn history(&self) -> &History {
         &self.history
-    }
-
-    pub fn import(&self) -> Option<&Import> {
-        self.import.as_ref()
     }
 
     pub fn findings(&self) -> &[Finding] {
@@ -209,6 +207,9 @@ impl Editor {
         if !only_moves(&before, &document) {
             self.findings.take();
             self.capacity.take();
+        }
+        if let Some(open) = &mut self.import {
+            open.import.set_drawing(document.clone());
         }
         let lost = self.sim.edit(document.clone());
         if lost > 0 {

@@ -1,6 +1,7 @@
 //! Definitions in and out, automatic layout, and code and diagram exports.
 
 mod export;
+mod hosts;
 mod import;
 mod layout;
 #[cfg(test)]
@@ -10,6 +11,7 @@ pub mod samples;
 pub use export::to_listing;
 pub use export::{Arrow, Language, Sequence, Stroke};
 pub use export::{Format, to_definitions};
+pub use hosts::{Host, Import};
 pub use import::{Imported, Report, Section, import};
 pub use layout::tidy;
 

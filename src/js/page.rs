@@ -40,8 +40,8 @@ fn open(handle: &Handle, text: JsValue) -> Result<JsValue, JsError> {
     let text = text
         .as_string()
         .ok_or_else(|| JsError::new("playground.open takes text."))?;
-    let opened = api::open(&text, None).map_err(|error| JsError::new(&error.to_string()))?;
-    ui::show_opened(handle, opened, text.into());
+    let opened = api::read_whole(&text).map_err(|error| JsError::new(&error.to_string()))?;
+    ui::show_at_once(handle, opened);
     Ok(JsValue::UNDEFINED)
 }
 

@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlAnchorElement;
 
 use super::Handle;
-use crate::document::saved;
+use crate::document::json::check_size;
 
 /// Reads one of the site's own files.
 pub async fn fetch(path: &str) -> Option<String> {
@@ -37,6 +37,15 @@ pub fn save_drawing(handle: &Handle) {
         true => "drawing.json".into(),
         false => words.join("-") + ".json",
     };
-    let text = saved::to_pretty_text(&handle.shared_document());
-    download(&name, "application/json", text.as_bytes());
+    download_json(handle, &name, &handle.work().to_file());
+}
+
+/// For what the playground should be able to open again. Says so if it could not.
+pub fn download_json(handle: &Handle, name: &str, text: &str) {
+    download(name, "application/json", text.as_bytes());
+    if let Err(error) = check_size(text) {
+        handle.complain(format!(
+            "The file was saved, but the playground cannot open it again. {error}"
+        ));
+    }
 }

@@ -35,7 +35,7 @@ use yew::prelude::*;
 
 pub use handle::{Commit, Cx, Handle, PageProps};
 use handle::{Pace, use_pace};
-pub use interop::show_opened;
+pub use interop::show_at_once;
 
 /// Replaces the splash with the page, and returns once the address's drawing is shown.
 pub async fn start() -> Handle {
@@ -63,7 +63,10 @@ fn App(props: &PageProps) -> Html {
     use_pace(&props.handle, Pace::Panels);
     let cx = &props.handle.cx();
     let editor = &*cx.editor;
-    let own_title = editor.document().settings.title.to_string();
+    let own_title = match (&*editor.document().settings.title, editor.import()) {
+        ("", Some(import)) => import.file.to_string(),
+        (title, _) => title.into(),
+    };
     let title = cx.course.title().unwrap_or(own_title);
     use_effect_with(title.clone(), |title| match title.as_str() {
         "" => document().set_title("AMQP Playground"),

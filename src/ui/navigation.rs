@@ -3,7 +3,7 @@
 use gloo::utils::window;
 use wasm_bindgen_futures::spawn_local;
 
-use super::handle::in_history_entry;
+use super::handle::entry;
 use super::storage::LocalStorage;
 use super::{Handle, course, crash, files};
 use crate::document::saved::{self, Restored};
@@ -17,12 +17,11 @@ pub fn listen(handle: &Handle) {
         handle.flush();
         spawn_local(follow(handle.clone(), false));
     });
-    handle.listen("pagehide", |handle, _| handle.flush());
-    // A reload does not bring back an exercise in the making, so the browser asks first.
+    handle.listen("pagehide", |handle, _| handle.unload(|| ()));
+    // A page that comes back from the browser's cache is not loaded again.
+    handle.listen("pageshow", |_, _| _ = entry::take_note());
     handle.listen("beforeunload", |handle, event| {
-        // After a panic the course may still be borrowed.
-        let course = handle.course.try_borrow();
-        if course.is_ok_and(|course| course.authoring.is_some()) {
+        if handle.is_unsaved() {
             event.prevent_default();
         }
     });
@@ -30,6 +29,9 @@ pub fn listen(handle: &Handle) {
 
 /// An address that cannot be opened leaves the drawing alone, and says why.
 pub async fn follow(handle: Handle, loading: bool) {
+    if loading {
+        entry::take_note();
+    }
     let fragment = window().location().hash().unwrap_or_default();
     handle.autosave.borrow_mut().turn += 1;
     if loading && crash::just_happened() {
@@ -38,7 +40,7 @@ pub async fn follow(handle: Handle, loading: bool) {
             "The page started afresh. Drawings that you changed are under File, Recent drawings.";
         return handle.send(Action::Notify(Notice::problem(text)));
     }
-    let outcome = match in_history_entry() {
+    let outcome = match entry::drawing() {
         Some(stored) if fragment.is_empty() => handle.open_stored(stored),
         _ if fragment.is_empty() => resume(&handle, loading).await,
         _ => open_fragment(&handle, &fragment).await,
@@ -59,7 +61,6 @@ async fn resume(handle: &Handle, play: bool) -> Result<(), String> {
         return handle.open_stored(stored);
     }
     open_fragment(handle, FIRST_EXAMPLE).await?;
-    handle.stamp_entry();
     if play && !handle.embedded {
         handle.attempt(Action::Demonstrate)?;
     }
@@ -67,12 +68,11 @@ async fn resume(handle: &Handle, play: bool) -> Result<(), String> {
 }
 
 async fn open_fragment(handle: &Handle, fragment: &str) -> Result<(), String> {
+    let turn = handle.autosave.borrow().turn;
     let plain = fragment.trim_end_matches('/').to_lowercase();
     if let Some(name) = plain.strip_prefix("#lesson/") {
         course::open(handle, name).await?;
-        handle.leave_drawing();
     } else if let Some(name) = plain.strip_prefix("#example/") {
-        let turn = handle.autosave.borrow().turn;
         let restored = example(name).await?;
         if handle.autosave.borrow().turn != turn {
             return Ok(());
@@ -87,7 +87,10 @@ async fn open_fragment(handle: &Handle, fragment: &str) -> Result<(), String> {
     } else {
         show(handle, link::from_link(fragment).map_err(|error| error.0)?);
     }
-    handle.autosave.borrow_mut().fragment = fragment.into();
+    if handle.autosave.borrow().turn == turn {
+        handle.autosave.borrow_mut().fragment = fragment.into();
+        handle.stamp_entry();
+    }
     Ok(())
 }
 

@@ -44,6 +44,10 @@ pub fn view(cx: &Cx, title: &str) -> Html {
                 { file_menu(cx) }
             </nav>
             { title }
+            { interop::vhost_menu(cx) }
+            if cx.handle.is_unsaved() {
+                <div class="unsaved">{ styled_button("button small", Some(icons::WARNING), "Not saved", cx.run(|handle, _| handle.save_again())) }</div>
+            }
             <div class="undo">
                 { icon_button_if(history.can_undo(), icons::UNDO, "Undo", cx.on(Action::Undo)) }
                 { icon_button_if(history.can_redo(), icons::REDO, "Redo", cx.on(Action::Redo)) }

@@ -74,7 +74,7 @@ for (const [args, input, message] of [
   [["check", "-"], "", /standard input: /],
   [["check", "-", "--json"], SOUND.slice(0, 90), /standard input: .*line/],
   [["-"], "{}", /standard input: /],
-  [["check", "-"], Buffer.alloc(32_000_001, " "), /limit of 32 MB/],
+  [["check", "-"], Buffer.alloc(100_000_001, " "), /limit of 100 MB/],
   [["check"], "", /one FILE/],
   [[FILE, FILE], "", /one FILE/],
   [[FILE, "--vhost", "nowhere"], "", /`nowhere`/],

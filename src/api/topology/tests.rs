@@ -51,8 +51,12 @@ fn definitions_give_their_fullest_vhost_or_the_one_named() {
 #[test]
 fn the_link_of_definitions_is_the_drawing_that_the_page_shows() {
     let topology = parse(DEFINITIONS);
-    let shown = open::open(DEFINITIONS, None).unwrap().document;
-    assert_eq!(topology.to_link(), link::to_link(&shown));
+    let Ok(open::Whole::Definitions(mut import)) = open::read_whole(DEFINITIONS) else {
+        panic!("these are definitions");
+    };
+    import.tidy();
+    let shown = import.drawing();
+    assert_eq!(topology.to_link(), link::to_link(shown));
     assert_eq!(
         parse(&topology.to_link()).to_definitions(),
         topology.to_definitions()

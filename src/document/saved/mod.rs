@@ -67,9 +67,22 @@ pub fn to_text(document: &Document) -> String {
     to_json(document).to_string()
 }
 
-/// For files: one node, binding or message on each line.
 pub fn to_pretty_text(document: &Document) -> String {
-    pretty::text(&to_json(document))
+    to_file(&to_json(document))
+}
+
+/// One node, binding or message on each line, unless that would be too large to open again.
+pub fn to_file(json: &Json) -> String {
+    let text = pretty::text(json);
+    match text.len() > super::limits::FILE_BYTES {
+        true => json.to_string(),
+        false => text,
+    }
+}
+
+/// For a field beside the drawing's own, without which a reader of version 1 would lose work.
+pub fn needs_version_2(json: &mut Json) {
+    json[MARKER] = 2.into();
 }
 
 pub fn too_new(what: &str, version: &str) -> ReadError {

@@ -23,9 +23,11 @@ pub fn quoted(text: &str) -> String {
     literal + "\""
 }
 
-/// For a comment, which a line break would end.
+/// For a comment or a label, which a line break would end. Joiners and direction marks stay, since
+/// Persian, Hebrew and emoji are spelled with them.
 pub fn one_line(text: &str) -> String {
-    text.replace(is_unprintable, "\u{fffd}")
+    let is_spelling = |letter| matches!(letter, '\u{200c}'..='\u{200f}' | '\u{2060}');
+    text.replace(|it| is_unprintable(it) && !is_spelling(it), "\u{fffd}")
 }
 
 /// How a language spells what differs between them.

@@ -1,5 +1,7 @@
 //! What an import found, in a few grouped sentences.
 
+mod saved;
+
 use crate::broker::{Map, Set, Text, predeclared};
 use crate::document::{Document, count, grouped};
 

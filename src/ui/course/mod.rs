@@ -35,7 +35,11 @@ pub async fn open(handle: &Handle, name: &str) -> Result<(), String> {
     if !handle.embedded {
         handle.in_course(CourseAction::Remember(kept_progress()))?;
     }
-    handle.in_course(action)
+    // The address is the lesson's already, and stays so.
+    let mut outcome = Ok(());
+    handle.without_entry(|| outcome = handle.in_course(action));
+    handle.start_afresh();
+    outcome
 }
 
 async fn fetch(name: &str) -> Result<Lesson, String> {

@@ -1,6 +1,7 @@
 //! How views reach the editor: to read it, and to send it actions.
 
 mod autosave;
+pub mod entry;
 mod frames;
 
 use std::cell::{Cell, Ref, RefCell};
@@ -18,7 +19,6 @@ use crate::document::{Document, Draft};
 use crate::editor::edit::Edit;
 use crate::editor::{Action, Editor, Gesture, Notice, Panel};
 use autosave::Autosave;
-pub use autosave::in_history_entry;
 use frames::Frames;
 
 /// A field's way to hand over its value. An error is shown beside the field.
@@ -142,8 +142,8 @@ impl Handle {
             dom::focus_search();
         }
         let continuous = matches!(action, Action::Drag(_) | Action::Pan(_) | Action::Zoom(..));
-        if opens {
-            self.leave_drawing();
+        if opens || matches!(action, Action::Delete | Action::VisitVhost(_)) {
+            self.flush();
         }
         let mut editor = self.0.editor.borrow_mut();
         let before = editor.document().clone();
@@ -157,7 +157,9 @@ impl Handle {
         );
         crash::remember(editor.document());
         drop(editor);
-        if changed && !opens {
+        if opens {
+            self.start_afresh();
+        } else if changed {
             self.save_soon(repeats);
         }
         match (goes_on, only_view) {
@@ -173,11 +175,21 @@ impl Handle {
     pub fn in_course(&self, action: CourseAction) -> Result<(), String> {
         use {CourseAction::*, StepAction::*};
         let answers = matches!(action, Step(Submit | Sign(_)) | Author(_));
+        let (begins, stops) = (matches!(action, Begin(..)), matches!(action, StopAuthoring));
+        self.flush();
         let before = self.editor().document().clone();
         let outcome = self
             .course
             .borrow_mut()
             .apply(&mut self.editor.borrow_mut(), action);
+        if begins && !self.embedded {
+            let (course, editor) = (&mut self.course.borrow_mut(), &mut self.editor.borrow_mut());
+            course.resume_lesson(editor, &storage::LocalStorage, entry::step());
+        }
+        let makes = self.course().authoring.is_some();
+        if makes || stops {
+            self.follow_making(makes);
+        }
         crash::remember(self.editor().document());
         if answers || !Rc::ptr_eq(&before, self.editor().document()) {
             self.save_soon(false);

@@ -107,9 +107,12 @@ fn copy(handle: &Handle, written: &Rc<Written>) {
     handle.copy(&written.text, label(written.format));
 }
 
-fn download(_: &Handle, written: &Rc<Written>) {
+fn download(handle: &Handle, written: &Rc<Written>) {
     let Written { format, text, .. } = &**written;
-    files::download(format.file_name(), media_type(*format), text.as_bytes());
+    match format {
+        Format::Definitions => files::download_json(handle, format.file_name(), text),
+        _ => files::download(format.file_name(), media_type(*format), text.as_bytes()),
+    }
 }
 
 fn download_png(handle: &Handle, written: &Rc<Written>) {

@@ -1,7 +1,6 @@
 //! Opens a link, a drawing or definitions. A big one goes in stages, with its progress shown.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
 use gloo::file::File;
 use gloo::timers::future::TimeoutFuture;
@@ -11,10 +10,11 @@ use web_sys::FileList;
 use yew::prelude::*;
 
 use super::report::summary;
-use crate::api;
-use crate::document::{code, limits};
-use crate::editor::{Action, Dialog, Import, Notice};
-use crate::interop::tidy;
+use crate::api::{self, Whole};
+use crate::document::saved::Restored;
+use crate::document::{Document, code, limits};
+use crate::editor::{Action, Dialog, Notice};
+use crate::interop::Import;
 use crate::ui::Handle;
 use crate::ui::handle::Pace;
 
@@ -23,6 +23,8 @@ const BIG_BYTES: usize = 100_000;
 /// Long enough for the browser to paint.
 const PAUSE_MS: u32 = 40;
 const STAGES: [&str; 3] = ["Reading", "Laying out", "Checking and drawing"];
+const BLANK: &str = "There is nothing to draw in it: no exchange, queue, binding or policy. \
+    Your drawing is as it was.";
 
 thread_local! {
     static STAGE: Cell<Option<usize>> = const { Cell::new(None) };
@@ -57,22 +59,28 @@ pub fn open_first(handle: &Handle, files: Option<FileList>) {
     let handle = handle.clone();
     spawn_local(async move {
         match gloo::file::futures::read_as_text(&file).await {
-            Ok(text) => open_text(&handle, text),
+            Ok(text) => open_named(&handle, file.name(), text),
             Err(_) => handle.complain(format!("{name} could not be read.")),
         }
     });
 }
 
 pub fn open_text(handle: &Handle, text: String) {
-    open_vhost(handle, text.into(), None);
+    open_named(handle, String::new(), text);
 }
 
-pub(super) fn open_vhost(handle: &Handle, text: Rc<str>, vhost: Option<String>) {
+/// `file` names an import in the top bar and in Recent drawings.
+pub fn open_named(handle: &Handle, file: String, text: String) {
     let (handle, turn) = (handle.clone(), LATEST.get() + 1);
     LATEST.set(turn);
-    let opening = Opening { handle, text, turn };
+    let opening = Opening {
+        handle,
+        file,
+        text,
+        turn,
+    };
     spawn_local(async move {
-        opening.run(vhost.as_deref()).await;
+        opening.run().await;
         if opening.is_latest() {
             opening.show(None);
         }
@@ -81,7 +89,8 @@ pub(super) fn open_vhost(handle: &Handle, text: Rc<str>, vhost: Option<String>) 
 
 struct Opening {
     handle: Handle,
-    text: Rc<str>,
+    file: String,
+    text: String,
     turn: u32,
 }
 
@@ -108,19 +117,24 @@ impl Opening {
     }
 
     /// Nothing if it was refused or taken over.
-    async fn run(&self, vhost: Option<&str>) -> Option<()> {
+    async fn run(&self) -> Option<()> {
         let handle = &self.handle;
         self.reach(0).await?;
-        let opened = api::read(&self.text, vhost);
-        let mut opened = opened.map_err(|error| handle.complain(error.0)).ok()?;
-        if opened.report.is_some() {
+        let whole = api::read_whole(&self.text);
+        let mut whole = whole.map_err(|error| handle.complain(error.0)).ok()?;
+        if whole.is_blank() {
+            handle.complain(BLANK);
+            return None;
+        }
+        let mut asks = false;
+        if let Whole::Definitions(import) = &mut whole {
             self.reach(1).await?;
-            tidy(&mut opened.document);
+            import.tidy();
+            import.file = self.file.as_str().into();
+            asks = has_more_to_say(import);
         }
         self.reach(2).await?;
-        let asks =
-            opened.report.is_some() && !(opened.warnings.is_empty() && opened.vhosts.len() == 1);
-        show_opened(handle, opened, self.text.clone());
+        show(handle, whole);
         if asks {
             let notice = handle.editor().screen.notice.clone();
             if notice.is_some_and(|notice| !notice.problem) {
@@ -132,27 +146,41 @@ impl Opening {
     }
 }
 
-/// Shows the drawing and a word on how it was read, with no dialog in the way.
-pub fn show_opened(handle: &Handle, opened: api::Opened, text: Rc<str>) {
-    handle.open(opened.document);
-    let Some(report) = opened.report else {
-        if !opened.warnings.is_empty() {
-            handle.complain(opened.warnings.join(" "));
-        }
-        return;
-    };
-    let mut said = summary(&report);
-    if !opened.warnings.is_empty() || opened.vhosts.len() > 1 {
-        said += " There is more under File, Import report and vhosts.";
+fn has_more_to_say(import: &Import) -> bool {
+    import.has_several() || !import.report().lines().is_empty()
+}
+
+/// For a script, which may well clear the page with an empty drawing, and wants no dialog.
+pub fn show_at_once(handle: &Handle, mut whole: Whole) {
+    let is_blank = whole.is_blank();
+    match &mut whole {
+        Whole::Definitions(_) if is_blank => return handle.complain(BLANK),
+        Whole::Definitions(import) => import.tidy(),
+        Whole::Drawing(..) => {}
     }
-    handle.send(Action::Imported(Import {
-        text,
-        vhosts: opened.vhosts,
-        report: Rc::new(report),
-    }));
-    // A warning that it could not be stored matters more.
-    if handle.editor().screen.notice.is_none() {
-        handle.send(Action::Notify(Notice::info(said)));
+    show(handle, whole);
+}
+
+/// Shows the drawing and a word on how it was read.
+fn show(handle: &Handle, whole: Whole) {
+    let notice = match whole {
+        Whole::Drawing(Restored { document, warnings }, import) => {
+            handle.open_with(document, import);
+            (!warnings.is_empty()).then(|| Notice::problem(warnings.join(" ")))
+        }
+        Whole::Definitions(import) => {
+            let mut said = summary(import.report());
+            if has_more_to_say(&import) {
+                said += " There is more under File, Import report and vhosts.";
+            }
+            handle.open_with(Document::clone(import.drawing()), Some(import));
+            Some(Notice::info(said))
+        }
+    };
+    // A warning that it could not be stored matters more than a summary.
+    let is_free = handle.editor().screen.notice.is_none();
+    if let Some(notice) = notice.filter(|notice| notice.problem || is_free) {
+        handle.send(Action::Notify(notice));
     }
 }
 

@@ -2,13 +2,12 @@
 
 use yew::prelude::*;
 
-use super::opening::open_vhost;
-use crate::broker::Text;
+use super::vhosts::chooser;
 use crate::document::{count, list};
-use crate::editor::{Action, Import};
+use crate::editor::Action;
 use crate::interop::{Report, Section};
 use crate::ui::Cx;
-use crate::ui::widgets::{Field, dialog, prose, styled_button};
+use crate::ui::widgets::{dialog, prose, styled_button};
 
 pub(super) fn summary(report: &Report) -> String {
     let counts = report.counts;
@@ -32,10 +31,10 @@ pub fn report(cx: &Cx) -> Html {
     let Some(import) = cx.editor.import() else {
         return Html::default();
     };
-    let report = &*import.report;
+    let report = &**import.report();
     let body = html! {
         <>
-            if import.vhosts.len() > 1 { { chooser(cx, import) } }
+            if import.has_several() { { chooser(cx, import) } }
             <p class="import-summary" aria-live="polite">{ summary(report) }</p>
             if report.ghosts > 0 {
                 <p>{ format!(
@@ -54,21 +53,6 @@ pub fn report(cx: &Cx) -> Html {
         </>
     };
     dialog(cx, "Import report", body)
-}
-
-fn chooser(cx: &Cx, import: &Import) -> Html {
-    let names = import.vhosts.iter().map(String::as_str);
-    let options: Vec<_> = names
-        .map(|name| (name, if name.is_empty() { "(unnamed)" } else { name }))
-        .collect();
-    let (handle, text) = (cx.handle.clone(), import.text.clone());
-    let choose = Callback::from(move |vhost: Text| {
-        open_vhost(&handle, text.clone(), Some(vhost.to_string()));
-        Ok(())
-    });
-    let help = format!("The file has {}. A drawing shows one.", options.len());
-    let field = Field::new("Virtual host").help(&help);
-    field.select(&options, &import.report.vhost, choose)
 }
 
 fn notes(report: &Report, section: Section) -> Html {

@@ -1,7 +1,14 @@
-//! The drawings kept in the browser. Each tab writes to a slot of its own, and takes a new one
-//! when it finds that another tab has written there since.
+//! The drawings kept in the browser.
 
-use crate::document::{Document, saved};
+mod slot;
+mod thumbnail;
+mod work;
+
+pub use slot::Slot;
+pub use thumbnail::Thumbnail;
+pub use work::Work;
+
+use crate::document::count;
 use crate::order::Order;
 
 const PREFIX: &str = "amqp-playground.drawing.";
@@ -16,7 +23,7 @@ pub trait Store {
 }
 
 /// One saved state of one drawing. Its stored form is a line with the time, the number of nodes and
-/// the title, then the drawing's saved form.
+/// the title, then the saved form of its `Work`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoredDrawing {
     pub slot: String,
@@ -47,39 +54,20 @@ impl StoredDrawing {
         )
     }
 
-    /// The drawing's next state. It keeps the slot of `last` unless another tab has used that since.
-    pub fn next(store: &dyn Store, last: Option<&Self>, document: &Document, now: u64) -> Self {
-        let ours = last.filter(|last| find(store, &last.slot).is_none_or(|found| found == **last));
-        let unused = || {
-            (now..)
-                .map(|n| n.to_string())
-                .find(|slot| find(store, slot).is_none())
-        };
-        Self {
-            slot: ours
-                .map(|last| last.slot.clone())
-                .or_else(unused)
-                .unwrap_or_default(),
-            saved_at: now,
-            nodes: document.nodes.len() as u64,
-            title: title(document).replace(['\n', '\r'], " "),
-            text: saved::to_text(document),
-        }
-    }
-
     /// Nothing older is ever dropped to make room.
-    pub fn save(&self, store: &dyn Store) -> bool {
+    fn save(&self, store: &dyn Store) -> bool {
         store.write(&format!("{PREFIX}{}", self.slot), &self.to_text())
     }
-}
 
-/// The drawing's own title, or else the names of its first nodes.
-fn title(document: &Document) -> String {
-    if !document.settings.title.is_empty() {
-        return document.settings.title.to_string();
+    /// `5 minutes ago`
+    pub fn age(&self, now: u64) -> String {
+        let minutes = now.saturating_sub(self.saved_at) / 60_000;
+        let mut units = [(1440, "day"), (60, "hour"), (1, "minute")].into_iter();
+        match units.find(|(length, _)| minutes >= *length) {
+            Some((length, unit)) => format!("{} ago", count(minutes / length, unit)),
+            None => "Just now".into(),
+        }
     }
-    let names: Vec<&str> = document.nodes.values().take(3).map(|n| n.label()).collect();
-    names.join(", ")
 }
 
 pub fn find(store: &dyn Store, slot: &str) -> Option<StoredDrawing> {

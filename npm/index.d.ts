@@ -1,4 +1,4 @@
-import type { Capacity, Explanation, Finding } from "./results.js";
+import type { Capacity, Diff, Expectation, Explanation, Finding, TestResult } from "./results.js";
 import type { Dialect, Message, Outcome, Step } from "./steps.js";
 
 export type * from "./results.js";
@@ -25,6 +25,10 @@ export class Topology {
   explain(message: Message): Explanation[];
   check(): Finding[];
   capacity(): Capacity;
+  /** What changes if `newer` replaces this topology, over every routing key and all headers. */
+  diff(newer: Topology): Diff;
+  /** Without a list, it tests the expectations that are pinned in the drawing. */
+  test(expectations?: Expectation[]): TestResult[];
   /** `#v1.…`. The same drawing gives the same link. */
   toLink(): string;
   toDefinitions(): string;

@@ -5,9 +5,12 @@ pub mod capacity;
 mod chain;
 mod check;
 pub mod compare;
+#[cfg(feature = "tools")]
+pub mod diff;
+pub mod expect;
 mod sample;
 #[cfg(test)]
-mod sketch;
+pub mod sketch;
 
 pub use capacity::{Capacity, capacity};
 pub use check::{Finding, Fix, Severity, check, problems};

@@ -14,5 +14,8 @@ pub use error::Error;
 pub(crate) use open::{Whole, read_whole};
 pub(crate) use step::{read_draft, read_message};
 pub use topology::{
-    Backlog, Capacity, ExchangeLoad, Explanation, Figure, Finding, Severity, Topology, Waste,
+    Backlog, Capacity, ExchangeLoad, Explanation, Figure, Finding, Severity, TestResult, Topology,
+    Waste,
 };
+#[cfg(feature = "tools")]
+pub use topology::{Change, Diff, Part, Recreation, RoutingChange, SettingChange, Unfinished};

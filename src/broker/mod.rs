@@ -23,7 +23,7 @@ mod validate;
 mod value;
 
 pub use arguments::{
-    ARGUMENTS, Argument, ArgumentGroup, EXCHANGES, QUEUES, ValueType, set_argument,
+    ARGUMENTS, Argument, ArgumentGroup, EXCHANGES, QUEUES, Targets, ValueType, set_argument,
 };
 pub use budget::Budget;
 pub use checksum::crc32;
@@ -42,7 +42,8 @@ pub use spec::{
     Tag,
 };
 pub use validate::{
-    PREDECLARED, predeclared, validate_binding, validate_exchange, validate_message, validate_queue,
+    PREDECLARED, check_same_exchange, check_same_queue, predeclared, validate_binding,
+    validate_exchange, validate_message, validate_queue,
 };
 pub use value::{Table, Text, Value};
 

@@ -186,6 +186,6 @@ impl Course {
             (None, Some(session)) => session.carrier(editor.document()),
             (None, None) => None,
         };
-        carrier.map_or_else(|| editor.document().clone(), Rc::new)
+        carrier.map_or_else(|| editor.own_document().clone(), Rc::new)
     }
 }

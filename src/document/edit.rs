@@ -137,10 +137,12 @@ impl Document {
             return;
         };
         let old = std::mem::replace(&mut node.name, name.into());
-        if node.queue().is_some() {
+        let noun = node.kind.noun();
+        self.rename_in_expectations(noun, &old, name);
+        if noun == "queue" {
             return self.follow_parking_queue(&old, name);
         }
-        if node.exchange().is_none() {
+        if noun != "exchange" {
             return;
         }
         let renamed = Map::from_iter([(old.clone(), name.into())]);

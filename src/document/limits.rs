@@ -17,6 +17,8 @@ pub const VALUE_DEPTH: usize = 32;
 pub const NODES: usize = 100_000;
 pub const BINDINGS: usize = 200_000;
 pub const POLICIES: usize = 1_000;
+/// Those that a drawing keeps. Each is routed at every edit.
+pub const EXPECTATIONS: usize = 1_000;
 /// Messages in one producer's script.
 pub const SCRIPT_MESSAGES: usize = 10_000;
 /// Patterns for the keys that one consumer wants.

@@ -1,6 +1,7 @@
 //! What the user drew, with stable ids. It knows nothing of what is running.
 
 mod edit;
+mod expectation;
 mod geometry;
 pub mod json;
 pub mod limits;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use crate::broker::code;
+pub use expectation::{Expectation, message_name};
 pub use geometry::{Point, Rect};
 pub use node::{
     Actuator, Binding, Consumer, Device, Draft, Exchange, Kind, Node, Producer, Queue, Reaction,
@@ -43,6 +45,7 @@ pub struct Document {
     pub policies: Vec<PolicySpec>,
     /// An exercise and a learner's answer, in the form that `lesson` reads.
     pub exercise: Option<Rc<serde_json::Value>>,
+    pub expectations: Vec<Expectation>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -21,6 +21,7 @@ pub enum Action {
     Undo,
     Redo,
     Tidy,
+    Compare(super::CompareAction),
 
     Pick(Option<NewNode>),
     /// Adds a node in view, for those who have no pointer to say where.
@@ -103,6 +104,10 @@ impl Editor {
             Action::Imported(import) => self.import = import.map(OpenImport::new),
             Action::VisitVhost(place) => self.visit_vhost(place)?,
             Action::Edit(edit) => self.edit(edit)?,
+            Action::Compare(action) => self.compare(action)?,
+            Action::Undo | Action::Redo | Action::Rename if self.comparison.is_some() => {
+                self.check_editable()?
+            }
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
             Action::Tidy => self.tidy()?,
@@ -208,6 +213,8 @@ impl Editor {
             (self.selection, self.screen.message) = Default::default();
         } else if self.canvas.filter.focused().is_some() {
             self.canvas.focus(&self.sim, None);
+        } else {
+            self.end_comparison();
         }
     }
 }

@@ -73,7 +73,7 @@ impl Editor {
 
     fn begin(&mut self, pointer: Pointer, hit: Option<Hit>) -> Gesture {
         let point = self.canvas.view.to_world(pointer.at);
-        match hit {
+        match hit.filter(|_| self.comparison.is_none()) {
             Some(Hit::Handle(from, port)) => Gesture::Connect {
                 from,
                 port,

@@ -3,9 +3,11 @@
 
 mod action;
 mod canvas;
+mod comparison;
 mod composer;
 mod connect;
 pub mod edit;
+mod expectations;
 mod gesture;
 mod history;
 pub mod house;
@@ -27,7 +29,9 @@ pub use action::Action;
 pub use canvas::{
     Direction, Emphasis, Guess, Highlight, Placed, SLOTS, Token, TokenStyle, Traffic, Viewport,
 };
+pub use comparison::{ChangeRow, Changes, CompareAction, Comparison, Version};
 pub use connect::{NewNode, Port, feeds};
+pub use expectations::expectation;
 pub use gesture::{Gesture, Pointer};
 pub use keys::{Key, SHORTCUTS};
 pub use playback::SPEEDS;
@@ -36,6 +40,7 @@ pub use running::Running;
 pub use screen::{Dialog, Notice, Panel};
 pub use selection::describe_wire;
 
+use crate::analysis::expect::Verdict;
 use crate::analysis::{self, Capacity, Finding};
 use crate::broker::{Destination, Map, Routes};
 use crate::document::{Document, Id, check_edit, count};
@@ -63,6 +68,9 @@ pub struct Editor {
     /// Also holds the drawing.
     sim: Sim,
     history: History,
+    opened: Rc<Document>,
+    comparison: Option<Comparison>,
+    verdicts: OnceCell<Vec<Verdict>>,
     baseline: Option<Rc<Routes>>,
     import: Option<OpenImport>,
     findings: OnceCell<Vec<Finding>>,
@@ -71,13 +79,17 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(document: Document) -> Self {
+        let document = Rc::new(document);
         Self {
             canvas: Canvas::default(),
             selection: Selection::default(),
             composer: Composer::for_drawing(&document),
             playback: Playback::default(),
             screen: Screen::default(),
-            sim: Sim::new(Rc::new(document)),
+            opened: document.clone(),
+            comparison: None,
+            verdicts: OnceCell::new(),
+            sim: Sim::new(document),
             history: History::default(),
             baseline: None,
             import: None,
@@ -190,6 +202,7 @@ impl Editor {
 
     /// Makes a change within the latest undo step. True if it was one.
     fn amend(&mut self, document: Document) -> Result<bool, String> {
+        self.check_editable()?;
         check_edit(self.document(), &document)?;
         let changed = **self.document() != document;
         if changed {
@@ -200,7 +213,8 @@ impl Editor {
 
     /// Brings everything that depends on the drawing up to date with this one.
     fn show(&mut self, document: Rc<Document>) {
-        let before = self.document().clone();
+        let (before, verdicts) = (self.document().clone(), self.verdicts().to_vec());
+        self.verdicts.take();
         if retypes_an_exchange(&before, &document) {
             self.baseline = Some(self.sim.routes().clone());
         }
@@ -218,6 +232,7 @@ impl Editor {
                 count(lost, "message")
             )));
         }
+        self.notice_broken(&before, &verdicts);
         self.canvas.gesture = None;
         self.selection.keep_within(&document);
         self.composer.follow(&before, &document);

@@ -159,7 +159,7 @@ impl Editor {
 
     /// Whether the clock needs frames.
     pub fn is_moving(&self) -> bool {
-        !self.playback.paused && !self.sim.is_idle()
+        !self.playback.paused && (!self.sim.is_idle() || self.waits_to_play())
     }
 
     /// Lets this much real time pass.
@@ -167,6 +167,7 @@ impl Editor {
         if !self.is_moving() {
             return;
         }
+        self.wait_to_play(elapsed_ms.min(LONGEST_FRAME_MS));
         let unseen = self.playback.still && self.sim.flight_count() > 0 && !self.is_playing();
         let speed = self.playback.speed.max(if unseen { 8.0 } else { 0.0 });
         let span = elapsed_ms.clamp(0.0, LONGEST_FRAME_MS) * speed + self.playback.carry;

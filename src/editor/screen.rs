@@ -36,6 +36,7 @@ pub enum Dialog {
     Recent,
     Export,
     Sequence,
+    Compare,
     Report,
     Course,
 }

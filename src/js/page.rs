@@ -49,7 +49,7 @@ fn drawn(handle: &Handle, _: JsValue) -> Result<JsValue, JsError> {
     let editor = handle.editor();
     let drawn = Document {
         exercise: handle.shared_document().exercise.clone(),
-        ..Document::clone(editor.document())
+        ..Document::clone(editor.own_document())
     };
     Ok(Topology::from_document(drawn.into()).into())
 }

@@ -68,6 +68,16 @@ impl Topology {
         plain(&self.0.check())
     }
 
+    /// Whether each message reaches exactly its queues. Without a list, it tests those pinned.
+    #[wasm_bindgen(unchecked_return_type = "TestResult[]")]
+    pub fn test(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Expectation[]")] expectations: &JsValue,
+    ) -> Result<JsValue, JsError> {
+        let given = Some(from_js(expectations)?).filter(|json| !json.is_null());
+        Ok(plain(&self.0.test(given.as_ref())?))
+    }
+
     /// What the traffic costs a broker if every producer plays its script without end.
     #[wasm_bindgen(unchecked_return_type = "Capacity")]
     pub fn capacity(&self) -> JsValue {
@@ -96,6 +106,13 @@ impl Topology {
         #[wasm_bindgen(unchecked_param_type = "string")] format: JsValue,
     ) -> Result<String, JsError> {
         Ok(self.0.export(&string(&format, "The format")?)?)
+    }
+
+    /// What changes if `newer` replaces this topology, over every routing key and all headers.
+    #[wasm_bindgen(unchecked_return_type = "Diff")]
+    pub fn diff(&self, newer: &Topology) -> Result<JsValue, JsError> {
+        js_sys::JSON::parse(&serde_json::to_string(&self.0.diff(&newer.0))?)
+            .map_err(|_| JsError::new("The result is too large for JavaScript."))
     }
 }
 

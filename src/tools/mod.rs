@@ -1,6 +1,8 @@
 //! What the page asks of the tools module: work that is text in and text out, and that a first
 //! publish does not need. The page's build has only `Request`.
 
+#[cfg(feature = "tools")]
+mod compare;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +21,12 @@ pub enum Request {
     },
     /// The answer is the diagram for Mermaid, and then as SVG.
     Sequence(Sequence),
+    /// `other` is whatever `Topology::parse` reads.
+    Compare {
+        drawing: String,
+        other: String,
+        drawing_is_newer: bool,
+    },
     Export {
         drawing: String,
         format: Format,
@@ -38,6 +46,11 @@ pub fn run(request: Request) -> Result<String, String> {
             &only,
         )),
         Request::Sequence(sequence) => Ok(sequence.to_mermaid() + &sequence.to_svg()),
+        Request::Compare {
+            drawing,
+            other,
+            drawing_is_newer,
+        } => compare::compare(restore(&drawing)?, &other, drawing_is_newer),
         Request::Export { drawing, format } => Ok(format.write(&restore(&drawing)?)),
     }
 }

@@ -6,10 +6,12 @@ mod announcer;
 mod capacity;
 mod check;
 mod code;
+mod compare;
 mod course;
 mod crash;
 mod dialogs;
 mod dom;
+mod expectations;
 mod files;
 mod handle;
 mod house;
@@ -81,6 +83,7 @@ fn App(props: &PageProps) -> Html {
         cx.handle.embedded.then_some("embedded"),
         editor.screen.presenting.then_some("presenting"),
         editor.screen.panel_raised.then_some("raised"),
+        editor.comparison().map(|_| "comparing"),
         activity,
     );
     html! {

@@ -33,6 +33,14 @@ pub fn view(cx: &Cx) -> Html {
         .iter()
         .find(|tab| tab.0 == editor.screen.panel)
         .map_or("Outline", |tab| tab.1);
+    if let Some(comparison) = editor.comparison() {
+        return html! {
+            <aside class="panel" aria-label="Side panel">
+                <div class="tab-bar narrow-only">{ icon_button(mark, label, cx.on(Action::RaisePanel(!raised))) }</div>
+                <div class="panel-scroll">{ super::compare::view(cx, comparison) }</div>
+            </aside>
+        };
+    }
     let body = match editor.screen.panel {
         Panel::Inspect => inspect::view(cx),
         Panel::Why => why::view(cx),
@@ -63,8 +71,13 @@ fn tab(cx: &Cx, panel: Panel, label: &'static str) -> Html {
         _ => &[],
     };
     let is_problem = |found: &&Finding| found.severity != Severity::Hint;
-    let problems = findings.iter().filter(is_problem).count();
-    let tone = if findings.iter().any(|f| f.severity == Severity::Error) {
+    let broken = if panel == Panel::Check {
+        super::expectations::broken(cx)
+    } else {
+        0
+    };
+    let problems = broken + findings.iter().filter(is_problem).count();
+    let tone = if broken > 0 || findings.iter().any(|f| f.severity == Severity::Error) {
         "badge bad"
     } else {
         "badge warn"

@@ -107,6 +107,7 @@ fn file_menu(cx: &Cx) -> Html {
             <hr />
             { item("Save as a file", cx.run(|handle, _| files::save_drawing(handle))) }
             { item("Export definitions, code or a picture…", dialog(Dialog::Export)) }
+            if cx.course.title().is_none() && cx.course.authoring.is_none() { { item("Compare with…", dialog(Dialog::Compare)) } }
             <hr />
             { item("Tidy up", cx.on(Action::Tidy)) }
             { item("Restart broker", cx.on(Action::Run(Input::RestartBroker))) }

@@ -1,6 +1,11 @@
 //! The public `Topology`: a drawing or a broker's definitions, and what can be asked of it.
 
+#[cfg(test)]
+mod change_tests;
+#[cfg(feature = "tools")]
+mod diff;
 mod results;
+mod test;
 #[cfg(test)]
 mod tests;
 
@@ -8,7 +13,10 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
+#[cfg(feature = "tools")]
+pub use diff::{Change, Diff, Part, Recreation, RoutingChange, SettingChange, Unfinished};
 pub use results::{Backlog, Capacity, ExchangeLoad, Explanation, Figure, Finding, Severity, Waste};
+pub use test::TestResult;
 
 use super::{Broker, Error, open, read_message};
 use crate::document::{Document, link};

@@ -3,6 +3,7 @@
 //! Version 1 is frozen: `docs/format.md` specifies it, and `samples/` holds what must always open.
 //! Its words and defaults are spelled out here, so that the working model is free to change.
 
+pub mod expectations;
 mod fields;
 mod parts;
 mod pretty;

@@ -22,6 +22,7 @@ pub fn restore(json: &Json) -> Result<Restored, ReadError> {
         settings: settings(&mut top, repairs)?,
         policies: policies(&mut top, repairs)?,
         exercise: top.get("exercise").cloned().map(Rc::new),
+        expectations: super::expectations::read(&mut top, repairs)?,
         ..Document::default()
     };
 

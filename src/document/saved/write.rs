@@ -65,6 +65,7 @@ pub fn to_json(document: &Document) -> Json {
         bindings,
         policies,
         exercise,
+        expectations,
     } = document;
     let Settings {
         title,
@@ -93,6 +94,8 @@ pub fn to_json(document: &Document) -> Json {
     out.list("bindings", bindings.collect());
     out.list("policies", policies.iter().map(policy).collect());
     out.optional("exercise", exercise.as_deref().cloned());
+    let expectations = expectations.iter().map(super::expectations::to_json);
+    out.list("expectations", expectations.collect());
     let mut json = out.done();
     json[MARKER] = version::needed(&json).into();
     json

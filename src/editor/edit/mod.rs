@@ -16,7 +16,7 @@ use super::{Editor, Notice};
 use crate::analysis::Fix;
 use crate::analysis::capacity::{add_traffic, conversion};
 use crate::broker::{Dialect, PolicySpec, Table, Text, Value};
-use crate::document::{Document, Id, Settings, grouped, limits, stack};
+use crate::document::{Document, Expectation, Id, Settings, grouped, limits, stack};
 
 /// What a number field holds. An empty one is `None`.
 pub type Number = Option<f64>;
@@ -39,6 +39,8 @@ pub enum Edit {
     RemovePolicy(Text),
     Fix(Fix),
     Recipe(Id, Recipe),
+    Pin(Expectation),
+    Unpin(usize),
     /// A new producer for this exchange, with so many messages a second of so many bytes.
     AddTraffic(Id, f64, u32),
     /// Takes up Capacity's offer to make a fanout exchange direct.
@@ -107,6 +109,12 @@ impl Editor {
                 notice = Some(Notice::info(recipe.apply(&mut document, id)?));
                 refits = self.canvas.view.fitted;
             }
+            Edit::Pin(expectation) => self.pin(&mut document, expectation)?,
+            Edit::Unpin(place) => {
+                if place < document.expectations.len() {
+                    document.expectations.remove(place);
+                }
+            }
             Edit::Fix(fix) => {
                 document = fix.apply(&document);
                 notice = Some(Notice::info("Fixed. Undo takes it back."));
@@ -122,7 +130,9 @@ impl Editor {
             }
         }
         self.commit(document)?;
-        self.screen.notice = notice.or(self.screen.notice.take());
+        if notice.is_some() && self.verdicts().iter().all(|it| it.passed) {
+            self.screen.notice = notice;
+        }
         if refits {
             self.canvas.fit(&self.sim);
         }

@@ -1,5 +1,6 @@
 //! The editor, driven as a user drives it. Every action is followed by a check of the invariants.
 
+mod changes;
 mod drawing;
 mod editing;
 mod looking;

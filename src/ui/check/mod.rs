@@ -28,7 +28,8 @@ pub fn view(cx: &Cx) -> Html {
     let is_sound = findings.iter().all(|f| f.severity == Severity::Hint);
     html! {
         <div class="check">
-            if is_sound {
+            { super::expectations::list(cx) }
+            if is_sound && super::expectations::broken(cx) == 0 {
                 <div class="check-clear">
                     { icon(icons::CHECK) }
                     <div>
@@ -39,7 +40,7 @@ pub fn view(cx: &Cx) -> Html {
                         } }</p>
                     </div>
                 </div>
-            } else {
+            } else if !findings.is_empty() {
                 <h2 class="check-tally row">{ for Severity::ALL.map(|severity| tally(findings, severity)) }</h2>
             }
             { for findings.iter().map(|found| finding(cx, found)) }

@@ -18,6 +18,7 @@ pub fn view(cx: &Cx) -> Html {
         Dialog::Recent => recent::view(cx),
         Dialog::Export => interop::export(cx),
         Dialog::Sequence => interop::sequence(cx),
+        Dialog::Compare => super::compare::dialog(cx),
         Dialog::Report => interop::report(cx),
         Dialog::Course => course::dialog(cx),
     };

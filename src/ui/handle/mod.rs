@@ -17,7 +17,7 @@ use super::{crash, dom, storage};
 use crate::course::{Course, CourseAction, StepAction};
 use crate::document::{Document, Draft};
 use crate::editor::edit::Edit;
-use crate::editor::{Action, Editor, Gesture, Notice, Panel};
+use crate::editor::{Action, CompareAction, Editor, Gesture, Notice, Panel};
 use autosave::Autosave;
 use frames::Frames;
 
@@ -146,16 +146,16 @@ impl Handle {
             self.flush();
         }
         let mut editor = self.0.editor.borrow_mut();
-        let before = editor.document().clone();
+        let before = editor.own_document().clone();
         let gesture = editor.canvas.gesture.as_ref().map(discriminant);
         let outcome = self.course.borrow_mut().relay(&mut editor, action);
-        let changed = !Rc::ptr_eq(&before, editor.document());
+        let changed = !Rc::ptr_eq(&before, editor.own_document());
         let goes_on = continuous && gesture == editor.canvas.gesture.as_ref().map(discriminant);
         let only_view = matches!(
             editor.canvas.gesture,
             None | Some(Gesture::Pan(_) | Gesture::Press(..))
         );
-        crash::remember(editor.document());
+        crash::remember(editor.own_document());
         drop(editor);
         if opens {
             self.start_afresh();
@@ -174,6 +174,11 @@ impl Handle {
     /// As `attempt`, for the course.
     pub fn in_course(&self, action: CourseAction) -> Result<(), String> {
         use {CourseAction::*, StepAction::*};
+        _ = self
+            .0
+            .editor
+            .borrow_mut()
+            .apply(Action::Compare(CompareAction::End));
         let answers = matches!(action, Step(Submit | Sign(_)) | Author(_));
         let (begins, stops) = (matches!(action, Begin(..)), matches!(action, StopAuthoring));
         self.flush();

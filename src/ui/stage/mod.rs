@@ -36,7 +36,7 @@ impl<'a> Decorations<'a> {
 
         let quiet =
             editor.screen.prompt.is_some() || editor.screen.presenting || cx.handle.embedded;
-        let findings = if quiet {
+        let findings = if quiet || editor.comparison().is_some() {
             &[]
         } else {
             cx.course.findings(editor)

@@ -59,7 +59,9 @@ pub fn view(cx: &Cx, decorations: &Decorations, placed: &Placed) -> Html {
             emphasis_class(decorations.highlight.node(id)).filter(|_| !node.is_aside()),
             decorations.selected.contains(&id).then_some("selected"),
             target.then_some("target"),
-            cx.course.node_class(editor, id),
+            cx.course
+                .node_class(editor, id)
+                .or(editor.change_mark(&[id])),
         ],
         ghost: editor.ghosts().get(&id).cloned(),
         problem: decorations.problem(&id),

@@ -34,6 +34,7 @@ pub fn line(cx: &Cx, decorations: &Decorations, index: usize) -> Html {
         kind_class(wire),
         emphasis_class(decorations.highlight.wire(index, wire.edge.ends)),
         selected.then_some("selected"),
+        cx.editor.change_mark(&wire.edge.bindings),
         is_ghost(&cx.editor, wire, &wire.edge.bindings).then_some("ghost"),
     );
     let style = wire_width(&cx.editor, wire).map(|width| format!("stroke-width:{width:.1}px"));
@@ -74,6 +75,7 @@ pub fn labels(cx: &Cx, decorations: &Decorations, index: usize) -> Vec<Html> {
                 .map(|(severity, _)| severity_class(*severity)),
             label.ignored.then_some("ignored"),
             selected.then_some("selected"),
+            cx.editor.change_mark(&label.bindings),
             is_ghost(&cx.editor, wire, &label.bindings).then_some("ghost"),
         );
         let mark = match emphasis {

@@ -114,6 +114,9 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
             Some(routed) => state.cached(cx, routed.clone(), &|| queues::view(cx, state, routed)),
             None => block("why-outcome", &[line("muted", "It has not been routed.")]),
         },
+        routed
+            .map(|routed| crate::ui::expectations::pin_button(cx, routed))
+            .unwrap_or_default(),
         super::trace::view(cx, record),
         message::journey(cx, state, record),
         message::properties(shown),

@@ -124,6 +124,9 @@ impl Document {
             {
                 links.retain(|link| !ids.contains(link));
             }
+            if node.about.is_some_and(|about| ids.contains(&about)) {
+                Rc::make_mut(node).about = None;
+            }
             if let Some(lead) = node.stack.filter(|lead| ids.contains(lead)) {
                 Rc::make_mut(node).stack = Some(*successors.entry(lead).or_insert(*id));
             }
@@ -236,6 +239,7 @@ impl Document {
                 give_up.queue = name.clone();
             }
             node.stack = node.stack.and_then(|lead| ids.get(&lead).copied());
+            node.about = node.about.and_then(|about| ids.get(&about).copied());
             for link in node.links_mut().into_iter().flatten() {
                 *link = ids[link];
             }

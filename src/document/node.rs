@@ -1,6 +1,7 @@
 //! The things in a drawing.
 
 use super::service::{GiveUp, Publish};
+use super::wiring::text_width;
 use super::{Id, Point, Rect};
 use crate::broker::{ExchangeType, Message, Table, Text, Value};
 
@@ -13,6 +14,10 @@ pub struct Node {
     /// The first node of the stack that this one is in; that node names itself.
     /// A stack is only a way of drawing: its members are ordinary nodes.
     pub stack: Option<Id>,
+    /// Nodes that give the same name here have a frame drawn round them. Empty for none.
+    pub frame: Text,
+    /// The node that a note is attached to.
+    pub about: Option<Id>,
     pub kind: Kind,
 }
 
@@ -284,6 +289,8 @@ impl Node {
             name: name.into(),
             at,
             stack: None,
+            frame: Text::default(),
+            about: None,
             kind,
         }
     }
@@ -335,15 +342,30 @@ impl Node {
         Rect::around(self.at, self.size())
     }
 
-    /// Width and height. Long names widen a node, up to a point.
+    /// What the name has to leave free of the node's width.
+    pub fn name_margin(&self) -> f64 {
+        match self.kind {
+            Kind::Queue(_) => 22.0,
+            Kind::Consumer(_) => 48.0,
+            _ => 36.0,
+        }
+    }
+
+    /// Width and height. A long name widens a node, then takes a second line, and then is shortened.
     pub fn size(&self) -> Point {
-        let letters = self.label().chars().count() as f64;
-        let fitted = |least: f64, margin: f64| (letters * 7.8 + margin).clamp(least, 420.0).ceil();
+        let fitted = |least: f64, height: f64| {
+            let (width, height) = match text_width(self.label()) * 14.0 {
+                width if width <= 224.0 => (width, height),
+                width => ((width / 2.0 + 36.0).clamp(200.0, 290.0), height + 16.0),
+            };
+            // Even, so that sides and centres are both on whole pixels.
+            Point::new(((width + self.name_margin()).max(least) / 2.0).ceil() * 2.0, height)
+        };
         match &self.kind {
-            Kind::Producer(_) => Point::new(fitted(124.0, 64.0), 64.0),
-            Kind::Exchange(_) => Point::new(fitted(152.0, 56.0), 72.0),
-            Kind::Queue(_) => Point::new(fitted(176.0, 28.0), 80.0),
-            Kind::Consumer(_) => Point::new(fitted(232.0, 64.0), 96.0),
+            Kind::Producer(_) => fitted(104.0, 46.0),
+            Kind::Exchange(_) => fitted(136.0, 50.0),
+            Kind::Queue(_) => fitted(140.0, 46.0),
+            Kind::Consumer(_) => fitted(208.0, 50.0),
             Kind::Note(text) => {
                 let rows = |line: &str| line.chars().count().div_ceil(42).max(1);
                 let rows: usize = text.lines().map(rows).sum();

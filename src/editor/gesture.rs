@@ -80,12 +80,17 @@ impl Editor {
                 to: point,
                 target: None,
             },
+            Some(Hit::Frame(id)) => {
+                self.select(self.canvas.scene.framed_with(id));
+                self.begin(pointer, Some(Hit::Node(id)))
+            }
             Some(Hit::Node(id)) if self.canvas.is_free(id) => {
                 if !self.selection.nodes.contains(&id) {
                     self.select(vec![id]);
                 }
                 let selected = self.selection.nodes.iter().copied();
-                let nodes = selected.filter(|id| self.canvas.is_free(*id)).collect();
+                let mut nodes = self.canvas.scene.with_notes(selected.collect());
+                nodes.retain(|id| self.canvas.is_free(*id));
                 Gesture::Move {
                     grabbed: (id, point),
                     moved: Point::default(),
@@ -153,6 +158,7 @@ impl Editor {
                 self.select(nodes);
             }
             Some(Hit::Node(id) | Hit::Handle(id, _)) => self.activate(id),
+            Some(Hit::Frame(id)) => self.select(self.canvas.scene.framed_with(id)),
             Some(Hit::Wire(_, Some(binding))) => self.select_binding(binding),
             Some(Hit::Wire(ends, None)) => self.select_wire(ends),
             None => {

@@ -220,7 +220,7 @@ impl Editor {
         let step = self.canvas.scene.projection.to_drawing(step);
         let within = |along: f64| along.round().clamp(-limits::COORDINATE, limits::COORDINATE);
         let mut document = self.copy();
-        for id in self.selected_with_members() {
+        for id in self.canvas.scene.with_notes(self.selected_with_members()) {
             let free = self
                 .canvas
                 .scene

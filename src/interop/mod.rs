@@ -13,7 +13,7 @@ pub use export::{Arrow, Language, Sequence, Stroke};
 pub use export::{Format, to_definitions};
 pub use hosts::{Host, Import};
 pub use import::{Imported, Report, Section, import};
-pub use layout::tidy;
+pub use layout::{LEGIBLE_ZOOM, tidy};
 
 use crate::document::{Document, Id};
 

@@ -129,6 +129,8 @@ fn read_nodes(
             name: name.clone(),
             at: at.unwrap_or_default(),
             stack: stack(fields, kind, directory, repairs),
+            frame: fields.short_text("frame", "")?,
+            about: about(fields, kind, directory, repairs),
             kind: parts::kind(kind, fields, directory, repairs)?,
         };
         fields.finish(repairs);
@@ -152,6 +154,16 @@ fn stack(
         repairs.note(format!("Took {} out of its stack: {cause}.", fields.place));
     }
     Some(lead?.0)
+}
+
+fn about(fields: &mut Fields, kind: &str, directory: &Directory, repairs: &mut Repairs) -> Option<Id> {
+    let reference = (kind == "note").then(|| fields.get("about"))??;
+    let node = directory.find(reference, &["queue", "exchange", "consumer", "producer"]);
+    if node.is_none() {
+        let cause = absent(reference, "node");
+        repairs.note(format!("Detached {}: {cause}.", fields.place));
+    }
+    Some(node?.0)
 }
 
 fn read_bindings(

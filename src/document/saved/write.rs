@@ -125,6 +125,8 @@ impl Writer<'_> {
             name,
             at,
             stack,
+            frame,
+            about,
             kind,
         } = node;
         let mut out = Object::default();
@@ -136,6 +138,8 @@ impl Writer<'_> {
         let coordinate = |number| number_to_json(rounded(number, POSITION_PARTS));
         out.list("at", vec![coordinate(at.x), coordinate(at.y)]);
         out.optional("stack", stack.map(|lead| self.reference(lead)));
+        out.text("frame", frame, "");
+        out.optional("about", about.map(|id| id.0.into()));
         match kind {
             Kind::Producer(producer) => self.producer(&mut out, producer),
             Kind::Exchange(Exchange {

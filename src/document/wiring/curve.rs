@@ -28,6 +28,9 @@ impl Curve {
 
     pub fn line(self, to: Point) -> Self {
         let from = self.end();
+        if from == to && self.0.len() > 1 {
+            return self;
+        }
         self.bend(from.towards(to, 0.33), from.towards(to, 0.67), to)
     }
 
@@ -36,6 +39,34 @@ impl Curve {
         let from = self.end();
         let reach = Point::new((to.x - from.x) / 2.0, 0.0);
         self.bend(from + reach, to - reach, to)
+    }
+
+    /// Straight from each point to the next, with the corners rounded off.
+    pub fn rounded(mut points: Vec<Point>) -> Self {
+        let (last, mut curve) = (points[points.len() - 1], Self::from(points[0]));
+        points.dedup();
+        for near in points.windows(3) {
+            let lengths = [near[0], near[2]].map(|other| (other - near[1]).length());
+            let radius = f64::min(lengths[0].min(lengths[1]) / 2.0, 18.0);
+            let before = near[1].towards(near[0], radius / lengths[0]);
+            let after = near[1].towards(near[2], radius / lengths[1]);
+            let handles = [before, after].map(|end| end.towards(near[1], 0.6));
+            curve = curve.line(before).bend(handles[0], handles[1], after);
+        }
+        curve.line(last)
+    }
+
+    /// Whether it passes through any of these.
+    pub fn crosses(&self, rects: &[Rect]) -> bool {
+        self.segments().any(|points| {
+            let hull = Rect::spanning(points[0], points[3]).union(Rect::spanning(points[1], points[2]));
+            let step = |n: u32| {
+                let [from, to] = [n, n + 1].map(|n| along(points, f64::from(n) / 24.0));
+                Rect::spanning(from, to)
+            };
+            let mut near = rects.iter().filter(|rect| rect.overlaps(hull));
+            near.any(|rect| (0..24).any(|n| rect.overlaps(step(n))))
+        })
     }
 
     pub fn segments(&self) -> impl Iterator<Item = &[Point]> {
@@ -53,9 +84,7 @@ impl Curve {
         for points in self.segments() {
             let length = segment_length(points);
             if left < length {
-                let t = left / length;
-                let [a, b, c] = [0, 1, 2].map(|i| points[i].towards(points[i + 1], t));
-                return a.towards(b, t).towards(b.towards(c, t), t);
+                return along(points, left / length);
             }
             left -= length;
         }
@@ -95,6 +124,11 @@ impl Curve {
     pub fn svg_arrow(&self) -> String {
         svg_points(&self.arrow(), 'L') + "Z"
     }
+}
+
+fn along(points: &[Point], t: f64) -> Point {
+    let [a, b, c] = [0, 1, 2].map(|i| points[i].towards(points[i + 1], t));
+    a.towards(b, t).towards(b.towards(c, t), t)
 }
 
 fn segment_length(points: &[Point]) -> f64 {

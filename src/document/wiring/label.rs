@@ -20,7 +20,7 @@ pub struct Label {
 
 impl Label {
     fn new(text: &str, bindings: &[Id], ignored: bool) -> Self {
-        let width = text.chars().count() as f64 * 7.3 + 20.0;
+        let width = text.chars().count() as f64 * 7.8 + 14.0;
         Self {
             text: text.into(),
             bindings: bindings.to_vec(),

@@ -4,11 +4,15 @@
 mod curve;
 mod label;
 mod lay;
+mod name;
+mod route;
 mod services;
 
 pub use curve::Curve;
-pub use label::{Label, binding_text, shortened, visible};
-pub use lay::{Flow, Wire, wires};
+pub use label::{Label, ROW_HEIGHT, binding_text, shortened, visible};
+pub use lay::{APPROACH, Flow, SPILL_LABEL, Wire, run, wires};
+pub use name::{name_lines, text_width};
+pub use route::bend_width;
 pub use services::texts as publish_texts;
 
 use super::{Document, Id};

@@ -14,7 +14,7 @@ pub use viewport::Viewport;
 use super::{Gesture, NewNode};
 use crate::broker::{Map, Set};
 use crate::document::{Id, Node, Point, Rect, wiring};
-use crate::interop;
+use crate::interop::{self, LEGIBLE_ZOOM};
 use crate::sim::Sim;
 use scene::Projection;
 
@@ -22,8 +22,6 @@ use scene::Projection;
 const SQUEEZED: f64 = 220.0;
 /// Publishing in an unreadable overview focuses on the exchange, if it has no more wires than this.
 const FOLLOWED_WIRES: usize = 60;
-/// A focus is for reading, so it opens at no less than this zoom, even if it then does not fit.
-const READABLE: f64 = 0.55;
 /// A drawing this small is fitted again when a new node lands out of view.
 const FEW_NODES: usize = 16;
 
@@ -152,9 +150,10 @@ impl Canvas {
             positions: Map::default(),
         });
         self.fit(sim);
+        // A focus is for reading, even if it then does not fit.
         let subject = focus.and_then(|(from, _)| Some(self.scene.node(from)?.rect));
-        if let Some(subject) = subject.filter(|_| self.view.zoom < READABLE) {
-            self.view.zoom_by(READABLE / self.view.zoom, None);
+        if let Some(subject) = subject.filter(|_| self.view.zoom < LEGIBLE_ZOOM) {
+            self.view.zoom_by(LEGIBLE_ZOOM / self.view.zoom, None);
             self.view.include(subject);
         }
     }

@@ -1,17 +1,23 @@
 //! The drawing as it is laid out on the canvas: stacks closed, lines run, flow turned for a phone.
 
 use super::Filter;
-use crate::broker::{Map, Routes, Set};
+use crate::broker::{Map, Routes, Set, Text};
 use crate::document::wiring::{self, Ends, Flow, Wire};
-use crate::document::{Document, Id, Node, Point, Rect};
+use crate::document::{Document, Id, Kind, Node, Point, Rect};
 use crate::editor::Port;
+use crate::order::Order;
 
 /// A larger drawing is no easier to read for being turned.
 const MOST_TURNED: usize = 40;
 /// Nodes are wider than tall, so a turned drawing needs less room along its flow.
-const TURNED_LENGTH: f64 = 0.56;
-/// About four nodes abreast. A broader drawing suits a phone better as a tall column.
-const TURNED_BREADTH: f64 = 820.0;
+const TURNED_LENGTH: f64 = 0.46;
+/// About three nodes abreast. A broader drawing suits a phone better as a tall column.
+const TURNED_BREADTH: f64 = 520.0;
+/// Two more lines of a consumer's output, for which it grows if nothing is in the way.
+const CONSOLE: Point = Point::new(16.0, 34.0);
+/// From a frame to its nodes, and the height of its name.
+const FRAME_MARGIN: f64 = 14.0;
+const FRAME_TITLE: f64 = 24.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placed {
@@ -59,7 +65,6 @@ impl Projection {
         }
         let levels = nodes.iter().map(|node| node.at.y);
         let breadth = levels.clone().fold(f64::MIN, f64::max) - levels.fold(f64::MAX, f64::min);
-        let spread = spread.min(3.0);
         match breadth * spread <= TURNED_BREADTH {
             true => Self {
                 flow: Flow::Down,
@@ -88,6 +93,8 @@ impl Projection {
 pub enum Hit {
     Handle(Id, Port),
     Node(Id),
+    /// The name of the frame that this node is in.
+    Frame(Id),
     /// With the binding whose label it is.
     Wire(Ends, Option<Id>),
 }
@@ -99,18 +106,28 @@ pub struct Scene {
     pub projection: Projection,
     /// Counts rebuilds, for whatever caches a picture of it.
     pub revision: u64,
+    /// Each frame's name, and the places of its nodes.
+    frames: Vec<(Text, Vec<usize>)>,
+    /// Each attached note, and its node.
+    pub notes: Vec<(Id, Id)>,
     /// Members of a closed stack lead to its first node.
     places: Map<Id, usize>,
     by_ends: Map<Ends, usize>,
+    /// On a phone, the level below which there are only notes.
+    fold: Option<f64>,
 }
 
 impl Scene {
     pub(super) fn rebuild(&mut self, document: &Document, routes: &Routes, filter: &Filter) {
         self.revision += 1;
+        self.fold = None;
         self.place_nodes(document, filter);
         if self.projection.flow == Flow::Down {
             self.put_asides_below(document);
+        } else if self.nodes.len() <= MOST_TURNED {
+            self.grow_consoles(document);
         }
+        self.find_frames_and_notes(document);
         let drawn_as = |id| self.node(id).map_or(id, |placed| placed.id);
         let mut edges = wiring::edges(document, routes, &drawn_as);
         edges.retain(|edge| {
@@ -119,7 +136,7 @@ impl Scene {
                 .is_some()
         });
         let rect_of = |id| self.nodes[self.places[&id]].rect;
-        self.wires = wiring::wires(document, edges, &rect_of, self.projection.flow);
+        self.wires = wiring::wires(document, edges, &rect_of, self.projection.flow, Some(&self.rects()));
         self.by_ends = self.wires.iter().map(|w| w.edge.ends).zip(0..).collect();
     }
 
@@ -146,6 +163,69 @@ impl Scene {
         }
     }
 
+    fn rects(&self) -> Vec<Rect> {
+        self.nodes.iter().map(|placed| placed.rect).collect()
+    }
+
+    fn grow_consoles(&mut self, document: &Document) {
+        let rects = self.rects();
+        for placed in &mut self.nodes {
+            let grown = Rect::around(placed.rect.centre(), placed.rect.size() + CONSOLE);
+            // A neighbour may grow as well.
+            let room = Rect::around(grown.centre(), grown.size() + CONSOLE + Point::new(8.0, 8.0));
+            let is_alone = rects.iter().filter(|it| it.overlaps(room)).count() == 1;
+            if is_alone && document.nodes[&placed.id].consumer().is_some() {
+                placed.rect = grown;
+            }
+        }
+    }
+
+    fn find_frames_and_notes(&mut self, document: &Document) {
+        let mut numbers: Map<&str, usize> = Map::default();
+        (self.frames, self.notes) = Default::default();
+        for (place, placed) in self.nodes.iter().enumerate() {
+            let node = &document.nodes[&placed.id];
+            let about = node.about.and_then(|id| self.places.get(&id));
+            self.notes.extend(about.map(|at| (placed.id, self.nodes[*at].id)));
+            if !node.frame.is_empty() {
+                let number = *numbers.entry(&node.frame).or_insert(self.frames.len());
+                if number == self.frames.len() {
+                    self.frames.push((node.frame.clone(), Vec::new()));
+                }
+                self.frames[number].1.push(place);
+            }
+        }
+    }
+
+    /// Each frame's name, its outline and one of its nodes.
+    pub fn frames(&self) -> impl Iterator<Item = (&Text, Rect, Id)> {
+        self.frames.iter().map(|(name, places)| {
+            let first = self.nodes[places[0]];
+            let all = places.iter().fold(first.rect, |all, at| all.union(self.nodes[*at].rect));
+            let mut outline = all.grown(FRAME_MARGIN);
+            outline.min.y -= FRAME_TITLE;
+            (name, outline, first.id)
+        })
+    }
+
+    /// The nodes that are in one frame with this one.
+    pub fn framed_with(&self, id: Id) -> Vec<Id> {
+        let frames = self.frames.iter().map(|frame| &frame.1);
+        let own = frames.filter(|places| self.nodes[places[0]].id == id);
+        own.flatten().map(|at| self.nodes[*at].id).collect()
+    }
+
+    /// These nodes, and the notes that are attached to them.
+    pub fn with_notes(&self, mut ids: Set<Id>) -> Set<Id> {
+        for (note, about) in &self.notes {
+            if ids.contains(about) {
+                ids.insert(*note);
+            }
+        }
+        ids
+    }
+
+    /// The house comes first, and is part of what is fitted. Notes are a swipe below.
     fn put_asides_below(&mut self, document: &Document) {
         let flowing = self
             .nodes
@@ -155,10 +235,16 @@ impl Scene {
             return;
         };
         let mut top = bounds.max.y;
-        let last_first = self.nodes.iter_mut().rev();
-        for placed in last_first.filter(|n| document.nodes[&n.id].is_aside()) {
+        let mut asides: Vec<&mut Placed> = self.nodes.iter_mut().collect();
+        asides.retain(|n| document.nodes[&n.id].is_aside());
+        let is_note = |placed: &Placed| document.nodes[&placed.id].kind != Kind::House;
+        asides.order_by_key(|placed| is_note(placed));
+        for placed in asides {
             let size = placed.rect.size();
-            let centre = Point::new(bounds.centre().x, top + 20.0 + size.y / 2.0);
+            if is_note(placed) {
+                self.fold = self.fold.or(Some(top));
+            }
+            let centre = Point::new(bounds.centre().x, top + 16.0 + size.y / 2.0);
             (placed.rect, placed.pinned) = (Rect::around(centre, size), true);
             top = placed.rect.max.y;
         }
@@ -183,12 +269,13 @@ impl Scene {
         self.by_ends.get(&Ends { from, to, ..ends }).copied()
     }
 
-    /// What fitting shows. On a phone that is the flow, and notes are a swipe below.
+    /// What fitting shows.
     pub fn bounds(&self) -> Option<Rect> {
-        let turned = self.projection.flow == Flow::Down;
-        let nodes = self.nodes.iter().filter(|n| !(turned && n.pinned));
+        let nodes = self.nodes.iter().map(|placed| placed.rect);
+        let nodes = nodes.filter(|rect| self.fold.is_none_or(|fold| rect.min.y < fold));
         let wires = self.wires.iter().map(Wire::bounds);
-        nodes.map(|n| n.rect).chain(wires).reduce(Rect::union)
+        let frames = self.frames().map(|frame| frame.1);
+        nodes.chain(wires).chain(frames).reduce(Rect::union)
     }
 
     /// The wires with an end on one of these nodes.
@@ -205,12 +292,9 @@ impl Scene {
             let rect = &mut self.nodes[self.places[id]].rect;
             (rect.min, rect.max) = (rect.min + step, rect.max + step);
         }
-        for index in wires {
-            let wire = &mut self.wires[*index];
-            let [from, to] = [wire.edge.ends.from, wire.edge.ends.to];
-            let [from, to] = [from, to].map(|id| self.nodes[self.places[&id]].rect);
-            wire.lay(from, to, self.projection.flow);
-        }
+        let rects = self.rects();
+        let rect_of = |id| rects[self.places[&id]];
+        wiring::run(&mut self.wires, wires, &rect_of, self.projection.flow, &rects);
     }
 
     /// Where wires of the flow arrive.
@@ -246,11 +330,13 @@ impl Scene {
                 return Some(handle.map_or(Hit::Node(placed.id), |p| Hit::Handle(placed.id, *p)));
             }
         }
+        let on_title = |rect: Rect| rect.contains(point) && point.y < rect.min.y + FRAME_TITLE + 4.0;
+        let title = self.frames().find(|frame| on_title(frame.1));
         let labelled = self.wires.iter().find_map(|wire| {
             let label = wire.labels.iter().find(|l| l.rect.contains(point))?;
             Some(Hit::Wire(wire.edge.ends, label.bindings.first().copied()))
         });
-        labelled.or_else(|| {
+        labelled.or(title.map(|frame| Hit::Frame(frame.2))).or_else(|| {
             let mut wires = self.wires.iter();
             let wire = wires.find(|wire| wire.curve.passes(point, reach / 2.0))?;
             Some(Hit::Wire(

@@ -74,7 +74,7 @@ impl Editor {
             let scene = &self.canvas.scene;
             let queue = scene.node(scene.node_at(point, 0.0)?)?;
             let place =
-                (0..SLOTS).find(|place| (slot(queue.rect, *place) - point).length() <= 12.0)?;
+                (0..SLOTS).find(|place| (slot(queue.rect, *place) - point).length() <= 10.0)?;
             let held = self.running().held(queue.id, SLOTS);
             Some(held.get(place)?.message.serial)
         })
@@ -262,7 +262,7 @@ impl Locator<'_> {
 
 /// The centre of a queue's slot, counted from its head. `nodes.css` draws them here.
 fn slot(queue: Rect, place: usize) -> Point {
-    queue.max - Point::new(23.0 + 26.0 * place.min(SLOTS - 1) as f64, 21.0)
+    queue.max - Point::new(19.0 + 20.0 * place.min(SLOTS - 1) as f64, 14.0)
 }
 
 fn copies_of(flight: &Flight) -> usize {

@@ -6,8 +6,8 @@ const LEAST_ZOOM: f64 = 0.002;
 const MOST_ZOOM: f64 = 3.0;
 /// Below this width, a drawing is shown flowing down.
 const NARROW: f64 = 560.0;
-/// Kept clear at the top for the palette, where there is room for one.
-const HEADROOM: f64 = 56.0;
+/// What the palette and the view's buttons take of the edge that they are on.
+const TOOLS: f64 = 48.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
@@ -19,16 +19,19 @@ pub struct Viewport {
     pub fitted: bool,
     /// For a projector: fitting may enlarge the drawing.
     pub magnified: bool,
+    /// There is no palette to keep clear of.
+    pub bare: bool,
 }
 
 impl Default for Viewport {
     fn default() -> Self {
         Self {
-            size: Point::new(1060.0, 680.0),
+            size: Point::new(1068.0, 776.0),
             offset: Point::default(),
             zoom: 1.0,
             fitted: true,
             magnified: false,
+            bare: false,
         }
     }
 }
@@ -65,22 +68,19 @@ impl Viewport {
 
     /// The part of the screen that a fitted drawing may fill.
     fn frame(self) -> Rect {
-        let cramped = self.is_narrow() || self.size.y < 400.0;
-        let margin = if cramped { 10.0 } else { 28.0 };
-        let headroom = if self.magnified || self.size.y < 360.0 {
-            0.0
-        } else {
-            HEADROOM
+        let (least, most) = match self.is_narrow() || self.size.y < 400.0 {
+            true if self.bare => (Point::new(8.0, 8.0), Point::new(8.0, 8.0)),
+            true if self.is_narrow() => (Point::new(TOOLS + 8.0, 8.0), Point::new(6.0, 8.0)),
+            true => (Point::new(TOOLS + 14.0, 12.0), Point::new(TOOLS, 8.0)),
+            false if self.bare || self.magnified => (Point::new(24.0, 24.0), Point::new(24.0, 24.0)),
+            false => (Point::new(16.0, TOOLS + 16.0), Point::new(16.0, 12.0)),
         };
-        Rect::spanning(
-            Point::new(margin, margin + headroom),
-            self.size - Point::new(margin, margin),
-        )
+        Rect::spanning(least, self.size - most)
     }
 
     pub(super) fn fit(&mut self, bounds: Rect) {
         let (room, size) = (self.frame().size(), bounds.size());
-        let most = if self.magnified { MOST_ZOOM } else { 1.1 };
+        let most = if self.magnified { MOST_ZOOM } else { 1.15 };
         self.zoom = f64::min(room.x / size.x, room.y / size.y).clamp(LEAST_ZOOM, most);
         self.offset = self.frame().centre() - bounds.centre() * self.zoom;
         self.fitted = true;

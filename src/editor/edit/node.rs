@@ -3,7 +3,7 @@
 use super::{ANY, Number, ServiceEdit, TableEdit, out_of_range, up_to, whole};
 use crate::broker::{Table, Text};
 use crate::document::{
-    Actuator, Consumer, Device, Document, Draft, Kind, Node, Point, Producer, Reaction, grouped,
+    Actuator, Consumer, Device, Document, Draft, Id, Kind, Node, Point, Producer, Reaction, grouped,
     limits,
 };
 
@@ -22,6 +22,9 @@ pub enum NodeEdit {
     ExchangeType(Text),
     NoteHeading(Text),
     NoteText(Text),
+    /// The id of the node that a note is attached to, or nothing.
+    NoteAbout(Option<Id>),
+    Frame(Text),
     Producer(ProducerEdit),
     Consumer(ConsumerEdit),
 }
@@ -84,6 +87,11 @@ impl NodeEdit {
             (Self::Internal(on), Kind::Exchange(exchange)) => exchange.internal = on,
             (Self::ExchangeType(name), Kind::Exchange(exchange)) => exchange.type_name = name,
             (Self::NoteHeading(heading), Kind::Note(_)) => node.name = heading,
+            (Self::NoteAbout(about), Kind::Note(_)) => node.about = about,
+            (Self::Frame(name), _) if name.len() > limits::NAME_BYTES => {
+                return Err("That is too long for the name of a frame.".into());
+            }
+            (Self::Frame(name), _) => node.frame = name.trim().into(),
             (Self::NoteText(text), Kind::Note(note)) => *note = text,
             (Self::Producer(edit), Kind::Producer(producer)) => edit.apply(producer)?,
             (Self::Consumer(edit), Kind::Consumer(consumer)) => edit.apply(consumer)?,

@@ -3,6 +3,7 @@
 mod changes;
 mod drawing;
 mod editing;
+mod legible;
 mod looking;
 mod playing;
 mod random;

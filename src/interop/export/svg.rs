@@ -1,9 +1,11 @@
 //! A picture for slides: one SVG file that needs no style sheet, font or script from elsewhere.
 
+use std::collections::BTreeMap;
+
 use super::literal::one_line;
 use crate::broker::{ExchangeType, Map, Routes};
-use crate::document::wiring::{Flow, Wire, edges, shortened, wires};
-use crate::document::{Document, Exchange, Id, Kind, Node, Point, Rect, count, duration, grouped};
+use crate::document::wiring::{Flow, Wire, edges, name_lines, shortened, wires};
+use crate::document::{Document, Exchange, Id, Kind, Node, Point, Rect, count, duration};
 use crate::interop::drawn_as;
 use crate::topology::declare;
 
@@ -15,7 +17,6 @@ const SPILL: &str = "#b4420e";
 
 const HEADING: &str = r#"font-size="14" font-weight="600""#;
 const CENTRED_HEADING: &str = r#"font-size="14" font-weight="600" text-anchor="middle""#;
-const CAPTION: &str = r#"font-size="11""#;
 const CENTRED_CAPTION: &str = r#"font-size="11" text-anchor="middle""#;
 const KEY: &str = r#"font-size="12" font-family="Menlo, Consolas, monospace" text-anchor="middle""#;
 
@@ -31,9 +32,27 @@ pub fn to_svg(document: &Document) -> String {
     let nodes = nodes.filter(|(id, node)| sizes.contains_key(*id) && node.kind != Kind::House);
     let rect_of = |id| document.node(id).map(Node::rect).unwrap_or_default();
     let edges = edges(document, routes, &|id| drawn_as(document, id));
-    let wires = wires(document, edges, &rect_of, Flow::Across);
+    let rects: Vec<Rect> = nodes.clone().map(|(_, node)| node.rect()).collect();
+    let wires = wires(document, edges, &rect_of, Flow::Across, Some(&rects));
 
     let mut picture = Picture(String::new());
+    let mut frames: BTreeMap<&str, Rect> = BTreeMap::new();
+    for (_, node) in nodes.clone() {
+        if let Some(about) = node.about {
+            let ([x, y], [to_x, to_y]) = (whole(node.at), whole(rect_of(drawn_as(document, about)).centre()));
+            picture.0 += &format!("<path d=\"M{x} {y}L{to_x} {to_y}\" stroke=\"#c9b560\" stroke-dasharray=\"2 4\"/>\n");
+        }
+        if !node.frame.is_empty() {
+            let mut outline = node.rect().grown(14.0);
+            outline.min.y -= 24.0;
+            let frame = frames.entry(&node.frame).or_insert(outline);
+            *frame = frame.union(outline);
+        }
+    }
+    for (name, outline) in &frames {
+        picture.rect(*outline, 14, "#d5d8e0", "none");
+        picture.text(outline.min + Point::new(14.0, 22.0), HEADING, FAINT, name);
+    }
     wires.iter().for_each(|wire| picture.wire(wire));
     for (id, node) in nodes.clone() {
         match declared.ghosts.contains_key(id) {
@@ -45,8 +64,7 @@ pub fn to_svg(document: &Document) -> String {
     }
     wires.iter().for_each(|wire| picture.labels(wire));
 
-    let rects = nodes.map(|(_, node)| node.rect());
-    let bounds = rects.chain(wires.iter().map(Wire::bounds));
+    let bounds = rects.into_iter().chain(frames.into_values()).chain(wires.iter().map(Wire::bounds));
     let bounds = bounds.reduce(Rect::union).unwrap_or_default().grown(MARGIN);
     let ([x, y], [width, height]) = (whole(bounds.min), whole(bounds.size()));
     let title = match &*document.settings.title {
@@ -161,17 +179,14 @@ impl Picture {
     fn node(&mut self, node: &Node, stacked: u64, routes: &Routes) {
         let rect = node.rect();
         let inside = |x, y| rect.min + Point::new(x, y);
-        let middle = |y| node.at + Point::new(0.0, y);
-        let name = shortened(node.label(), ((rect.size().x - 26.0) / 7.8) as usize);
         let behind = [8.0, 4.0].into_iter().filter(|_| stacked > 1);
         for shift in behind.map(|shift| Point::new(shift, shift)) {
             self.rect(Rect::around(node.at + shift, rect.size()), 10, LINE, "#fff");
         }
-        match &node.kind {
+        let (colour, caption) = match &node.kind {
             Kind::Producer(_) => {
-                self.rect(rect, 32, LINE, "#fff");
-                self.text(middle(-6.0), CENTRED_CAPTION, FAINT, "producer");
-                self.text(middle(13.0), CENTRED_HEADING, INK, &name);
+                self.rect(rect, 23, LINE, "#fff");
+                (FAINT, "producer".into())
             }
             Kind::Exchange(exchange) => {
                 let (stroke, fill) = exchange_colours(exchange);
@@ -184,50 +199,45 @@ impl Picture {
                     ..=8 => format!("{} exchange", exchange.type_name),
                     _ => shortened(&exchange.type_name, 22),
                 };
-                self.text(middle(-6.0), CENTRED_CAPTION, stroke, &kind);
-                self.text(middle(13.0), CENTRED_HEADING, INK, &name);
+                (stroke, kind)
             }
             Kind::Queue(_) => {
                 self.rect(rect, 10, "#1f5fd0", "#fff");
-                self.text(inside(12.0, 23.0), HEADING, INK, &name);
-                let caption = match stacked {
-                    1 => queue_caption(&node.name, routes),
-                    _ => format!("one of {}", count(stacked, "queue")),
-                };
-                let caption = shortened(&caption, ((rect.size().x - 24.0) / 6.0) as usize);
-                self.text(inside(12.0, 39.0), CAPTION, FAINT, &caption);
-                for x in (0..6).map(|slot| 12.0 + 26.0 * f64::from(slot)) {
-                    let slot = Rect::spanning(inside(x, 48.0), inside(x + 22.0, 70.0));
-                    self.rect(slot, 4, "none", "#e9eff9");
+                match stacked {
+                    1 => (FAINT, queue_caption(&node.name, routes)),
+                    _ => (FAINT, format!("one of {}", count(stacked, "queue"))),
                 }
             }
             Kind::Consumer(consumer) => {
-                self.rect(rect, 14, LINE, "#fff");
-                self.text(inside(14.0, 27.0), HEADING, INK, &name);
-                let screen = Rect::spanning(inside(8.0, 40.0), rect.max - Point::new(8.0, 8.0));
-                self.rect(screen, 7, "none", INK);
-                let role = match stacked {
-                    1 => "consumer".into(),
-                    _ => format!("one of {} consumers", grouped(stacked)),
+                self.rect(rect, 4, INK, "#fff");
+                let caption = match (stacked, consumer.auto_ack, consumer.prefetch) {
+                    (2.., ..) => format!("one of {}", count(stacked, "consumer")),
+                    (_, true, _) => "consumer, automatic acks".into(),
+                    (_, false, 0) => "consumer, manual acks".into(),
+                    (_, false, prefetch) => format!("consumer, prefetch {prefetch}"),
                 };
-                let acks = match (consumer.auto_ack, consumer.prefetch) {
-                    (true, _) => "automatic acks".into(),
-                    (false, 0) => "manual acks".into(),
-                    (false, prefetch) => format!("manual acks, prefetch {prefetch}"),
-                };
-                self.text(inside(18.0, 60.0), CAPTION, "#fff", &role);
-                self.text(inside(18.0, 77.0), CAPTION, "#b9bfce", &acks);
+                (FAINT, caption)
             }
             Kind::Note(text) => {
                 self.rect(rect, 8, "#e8d894", "#fff8d9");
-                self.text(inside(14.0, 26.0), HEADING, INK, &name);
+                self.text(inside(14.0, 26.0), HEADING, INK, &shortened(&node.name, 38));
                 let room = ((rect.size().y - 30.0) / 18.0) as usize;
                 for (row, text) in wrapped(text, 46).iter().take(room).enumerate() {
                     let at = inside(14.0, 46.0 + 18.0 * row as f64);
                     self.text(at, r#"font-size="12.5""#, "#4d4526", text);
                 }
+                return;
             }
-            Kind::House => {}
+            Kind::House => return,
+        };
+        let (width, rows) = (rect.size().x, if rect.size().y > 56.0 { 2 } else { 1 });
+        let top = node.at - Point::new(0.0, 8.0 * rows as f64 - 2.0);
+        let caption = shortened(&caption, ((width - 12.0) / 5.6) as usize);
+        self.text(top, CENTRED_CAPTION, colour, &caption);
+        let lines = name_lines(node.label(), (width - node.name_margin()) / 14.0 + 0.01, rows);
+        for (row, line) in lines.iter().enumerate() {
+            let at = top + Point::new(0.0, 17.0 + 16.0 * row as f64);
+            self.text(at, CENTRED_HEADING, INK, line);
         }
     }
 }

@@ -1,53 +1,55 @@
 //! Places one connected part of a drawing: layers from left to right, each a column or a few.
 
+use std::ops::Range;
+
+use super::pack::{Column, Strip};
 use super::ranks::{Edge, layers};
-use super::{ASPECT, Block, GAP, Shape};
+use super::{GAP, Shape};
 use crate::document::Point;
+use crate::document::wiring::{APPROACH, ROW_HEIGHT, SPILL_LABEL, bend_width};
 use crate::order::Order;
 
-/// A layer with more nodes than this is wrapped.
-const TALLEST_COLUMN: usize = 14;
-/// Up to this many, two staggered columns do, and every edge has a clear run between nodes.
-const TALLEST_PAIR: usize = 120;
 /// An edge that skips up to this many layers is given a lane through them.
 const LONGEST_LANE: usize = 3;
 const LANE: Shape = Shape {
-    size: Point::new(0.0, 72.0),
+    size: Point::new(0.0, 16.0),
     labels: Point::new(0.0, 0.0),
 };
-/// The room that an edge takes to bend, and what it adds for each pixel that it climbs.
-const BEND: f64 = 96.0;
-const BEND_PER_RISE: f64 = 0.2;
 
 /// Beyond the real nodes come the lanes, which only take up room.
-struct Flow {
+#[derive(Default)]
+pub struct Flow {
+    /// The real nodes' numbers in the whole graph.
+    nodes: Vec<usize>,
     shapes: Vec<Shape>,
     layers: Vec<Vec<usize>>,
     before: Vec<Vec<usize>>,
     after: Vec<Vec<usize>>,
     y: Vec<f64>,
-}
-
-pub fn place(shapes: &[Shape], edges: &[Edge]) -> Block {
-    let mut flow = Flow::new(shapes, edges);
-    flow.untangle();
-    flow.align();
-    let mut centres = flow.centres();
-    centres.truncate(shapes.len());
-    Block::around(centres, shapes)
+    pub frame: usize,
+    /// A line comes to it other than with the flow.
+    pub entered: bool,
+    /// It has no producer, so it leaves that column empty.
+    pub indented: bool,
 }
 
 impl Flow {
-    fn new(shapes: &[Shape], edges: &[Edge]) -> Self {
-        let mut layer = layers(shapes.len(), edges);
-        let mut shapes = shapes.to_vec();
+    pub fn new(nodes: &[usize], shapes: &[Shape], edges: &[Edge]) -> Self {
+        let mut layer = layers(nodes.len(), edges);
+        let mut shapes: Vec<Shape> = nodes.iter().map(|node| shapes[*node]).collect();
+        let (mut spilled, mut entered) = (vec![false; nodes.len()], false);
         let mut steps = Vec::new();
         // Edges that end at one node share its lane.
         let mut lane_before = vec![None; shapes.len()];
-        for edge in edges.iter().filter(|it| it.from != it.to) {
+        for edge in edges {
             let (from, mut to) = (edge.from, edge.to);
             if layer[from] >= layer[to] {
+                entered = true;
                 continue;
+            }
+            if edge.spills && !std::mem::replace(&mut spilled[to], true) {
+                let room = &mut shapes[to].labels;
+                *room = Point::new(room.x.max(SPILL_LABEL), room.y + ROW_HEIGHT);
             }
             let skipped = layer[to] - layer[from] - 1;
             for _ in (0..skipped).filter(|_| skipped <= LONGEST_LANE) {
@@ -68,7 +70,10 @@ impl Flow {
             before: vec![Vec::new(); shapes.len()],
             after: vec![Vec::new(); shapes.len()],
             y: vec![0.0; shapes.len()],
+            nodes: nodes.to_vec(),
             shapes,
+            entered,
+            ..Self::default()
         };
         for (node, layer) in layer.iter().enumerate() {
             flow.layers[*layer].push(node);
@@ -78,7 +83,29 @@ impl Flow {
             flow.after[from].push(to);
             flow.before[to].push(from);
         }
+        flow.untangle();
         flow
+    }
+
+    pub fn depth(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// Adds it as strips of at most `longest` layers. A layer that is taller than `height` is
+    /// staggered: if `neat`, in two columns, where every edge has a clear run between nodes.
+    pub fn cut(&mut self, height: f64, longest: usize, neat: bool, strips: &mut Vec<Strip>) {
+        let depth = self.depth();
+        let wraps = |layer: &Vec<usize>| {
+            let tall: f64 = layer.iter().map(|it| self.shapes[*it].height() + GAP).sum();
+            ((tall / height).ceil() as usize).clamp(1, if neat { 2 } else { layer.len() })
+        };
+        let wraps: Vec<usize> = self.layers.iter().map(wraps).collect();
+        let each = depth.div_ceil(depth.div_ceil(longest));
+        for first in (0..depth).step_by(each) {
+            let range = first..depth.min(first + each);
+            self.align(range.clone(), &wraps);
+            strips.push(self.strip(range, &wraps));
+        }
     }
 
     /// The mean height of a node's neighbours on one side, or its own if it has none there.
@@ -116,27 +143,25 @@ impl Flow {
     }
 
     /// Packs the tallest layer, and from it outwards puts each node level with its neighbours.
-    fn align(&mut self) {
-        let offsets: Vec<_> = self.layers.iter().map(|it| self.offsets(it)).collect();
+    fn align(&mut self, range: Range<usize>, wraps: &[usize]) {
+        let first = range.start;
+        let offsets = range.map(|index| self.offsets(&self.layers[index], wraps[index]));
+        let offsets: Vec<_> = offsets.collect();
         let height = |index: &usize| offsets[*index].last().map_or(0, |last| *last as u64);
         let tallest = (0..offsets.len()).max_by_key(height).unwrap_or(0);
-        for (layer, offsets) in self.layers.iter().zip(&offsets) {
+        for (layer, offsets) in self.layers[first..].iter().zip(&offsets) {
             let middle = offsets.last().map_or(0.0, |last| last / 2.0);
             for (node, offset) in layer.iter().zip(offsets) {
                 self.y[*node] = offset - middle;
             }
         }
-        for index in (0..tallest).rev() {
-            self.place_layer(index, &offsets[index], false);
-        }
-        for (index, offsets) in offsets.iter().enumerate().skip(tallest + 1) {
-            self.place_layer(index, offsets, true);
+        for index in (0..tallest).rev().chain(tallest + 1..offsets.len()) {
+            self.place_layer(first + index, &offsets[index], index > tallest);
         }
     }
 
     /// How far below the first each node of a layer is when they are as close as they may be.
-    fn offsets(&self, layer: &[usize]) -> Vec<f64> {
-        let columns = columns(layer.len());
+    fn offsets(&self, layer: &[usize], columns: usize) -> Vec<f64> {
         let mut offsets: Vec<f64> = Vec::with_capacity(layer.len());
         let shape = |row: usize| self.shapes[layer[row]];
         for row in 0..layer.len() {
@@ -180,40 +205,39 @@ impl Flow {
         }
     }
 
-    fn centres(&self) -> Vec<Point> {
-        let mut centres = vec![Point::default(); self.shapes.len()];
-        let mut right = 0.0;
-        for layer in &self.layers {
-            let rise = |node: &usize| {
-                let rises = self.before[*node]
-                    .iter()
-                    .map(|it| self.y[*it] - self.y[*node]);
-                rises.map(f64::abs).fold(0.0, f64::max)
-            };
-            right += BEND - GAP + BEND_PER_RISE * layer.iter().map(rise).fold(0.0, f64::max);
-            let columns = columns(layer.len());
-            for column in 0..columns {
-                let nodes = || layer.iter().skip(column).step_by(columns);
-                let labels = nodes().map(|node| self.shapes[*node].labels.x);
-                let left = (right + GAP + labels.fold(0.0, f64::max)).ceil();
-                for node in nodes() {
-                    let width = self.shapes[*node].size.x;
-                    centres[*node] = Point::new(left + width / 2.0, self.y[*node].round());
-                    right = f64::max(right, left + width);
+    fn strip(&self, range: Range<usize>, wraps: &[usize]) -> Strip {
+        let (first, mut top, mut bottom) = (range.start, f64::MAX, f64::MIN);
+        for node in self.layers[range.clone()].iter().flatten() {
+            let half = self.shapes[*node].height() / 2.0;
+            (top, bottom) = (top.min(self.y[*node] - half), bottom.max(self.y[*node] + half));
+        }
+        let mut strip = Strip {
+            height: bottom - top,
+            frame: self.frame,
+            entered: self.entered || first > 0,
+            ..Strip::default()
+        };
+        if self.indented || first > 0 {
+            strip.columns.push(Column::default());
+        }
+        for index in range {
+            strip.wrapped |= wraps[index] > 1;
+            for place in 0..wraps[index] {
+                let mut column = Column::default();
+                for &node in self.layers[index].iter().skip(place).step_by(wraps[index]) {
+                    let (y, labels) = (self.y[node], self.shapes[node].labels);
+                    let rises = self.before[node].iter().map(|it| (self.y[*it] - y).abs());
+                    let bend = match index > first && place == 0 {
+                        true => bend_width(rises.fold(0.0, f64::max)) + APPROACH,
+                        false => labels.x.min(2.0 * APPROACH),
+                    };
+                    // From afar a key is drawn larger, and a tall pile of keys needs room to converge.
+                    column.gap = column.gap.max(bend + labels.x * 1.15 + labels.y * 0.06);
+                    column.nodes.extend(self.nodes.get(node).map(|it| (*it, y - top)));
                 }
+                strip.columns.push(column);
             }
         }
-        centres
-    }
-}
-
-fn columns(nodes: usize) -> usize {
-    if nodes <= TALLEST_COLUMN {
-        1
-    } else if nodes <= TALLEST_PAIR {
-        2
-    } else {
-        // A node with its labels is about four times as wide as it is high.
-        (nodes as f64 * ASPECT / 4.0).sqrt() as usize
+        strip
     }
 }

@@ -7,8 +7,10 @@ use crate::order::Order;
 pub struct Edge {
     pub from: usize,
     pub to: usize,
-    /// A dead-letter or alternate edge: the first to run backwards where there is a cycle.
+    /// The first to run backwards where there is a cycle.
     pub soft: bool,
+    /// A dead-letter or alternate edge.
+    pub spills: bool,
 }
 
 /// Each node's layer. Every edge leads to a later layer, unless it closes a cycle.

@@ -103,7 +103,29 @@ fn a_retry_loop_turns_back_at_a_dead_letter_edge() {
         let queue = document.queue_named(queue).unwrap();
         dead_letter(&mut document, queue, exchange);
     }
-    assert_left_to_right(&check(document), &["app", "x", "work", "retry", "wait"]);
+    let document = check(document);
+    assert_left_to_right(&document, &["app", "x", "work"]);
+    assert_left_to_right(&document, &["retry", "wait"]);
+    assert_left_to_right(&document, &["x", "wait"]);
+}
+
+#[test]
+fn a_queue_has_its_retry_and_parking_queues_beside_it() {
+    let mut document = draw("x:direct; x -[a]-> mail; x -[b]-> orders");
+    for name in ["another", "orders.retry", "orders_parked"] {
+        add(&mut document, name, false);
+    }
+    let document = check(document);
+    for name in ["orders.retry", "orders_parked"] {
+        let apart = rect(&document, name).centre() - rect(&document, "orders").centre();
+        assert!(apart.x < 260.0 && apart.y.abs() < 40.0, "{name}");
+    }
+}
+
+#[test]
+fn separate_parts_share_their_columns() {
+    let document = check(draw("x:direct; a_longer_named_exchange:topic; x -[a]-> q; a_longer_named_exchange -[a.long.key]-> r"));
+    assert_eq!(rect(&document, "q").min.x, rect(&document, "r").min.x);
 }
 
 #[test]
@@ -137,7 +159,7 @@ fn large_drawings_are_shaped_like_a_screen() {
 }
 
 #[test]
-fn notes_and_then_a_stacks_members_go_below() {
+fn a_stacks_members_go_below_everything_else() {
     let mut document = fans(1, 30, 0);
     let members: Vec<_> = document.queues().map(|(id, ..)| id).collect();
     for id in &members {
@@ -151,7 +173,7 @@ fn notes_and_then_a_stacks_members_go_below() {
     let document = check(document);
     let [x, lead, note, member] = ["x0", "q0.0", "note", "q0.1"].map(|it| rect(&document, it));
     assert_eq!(x.centre().y, lead.centre().y);
-    assert!(lead.max.y < note.min.y && note.max.y < member.min.y);
+    assert!(lead.max.y.max(note.max.y) < member.min.y);
 }
 
 #[test]

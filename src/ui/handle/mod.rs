@@ -86,6 +86,7 @@ pub fn use_pace(handle: &Handle, pace: Pace) {
 impl Handle {
     pub(super) fn new(embedded: bool) -> Self {
         let mut editor = Editor::new(Document::default());
+        editor.canvas.view.bare = embedded;
         editor.playback.still = storage::prefers("(prefers-reduced-motion: reduce)");
         Self(Rc::new(Page {
             editor: RefCell::new(editor),

@@ -2,11 +2,12 @@
 
 use yew::prelude::*;
 
-use super::{PanelState, connections, consumer, exchange, fields, help, opening, producer, queue};
+use super::{PanelState, connections, consumer, exchange, fields, help, more, opening, producer, queue};
+use crate::broker::Text;
 use crate::document::{Id, Kind, Node, code, count, grouped, list};
 use crate::editor::edit::{Edit, NodeEdit};
 use crate::editor::{Action, Port, feeds};
-use crate::ui::widgets::{Field, Form, button, icons, prose};
+use crate::ui::widgets::{Field, Form, button, disclosure, icons, prose};
 use crate::ui::{Cx, activity};
 
 const SEVERAL: &str = "M3 3h9v9H3Zm5 12v2h9V8h-2";
@@ -53,7 +54,8 @@ pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
         Kind::Note(text) => {
             let commit = form.commit(NodeEdit::NoteText);
             let heading = form.text(Field::new("Heading"), &node.name, NodeEdit::NoteHeading);
-            let body = fields(&[heading, Field::new("Text").area(text, commit)]);
+            let text = Field::new("Text").area(text, commit);
+            let body = fields(&[heading, text, attachment(cx, &form, node), frame(&form, node)]);
             return Some(opening(cx, icons::of_kind(&node.kind), "Note", body));
         }
         Kind::House => {
@@ -75,11 +77,30 @@ pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
     let plain = fields(&[plain, declare, stacked(cx, id, node)]);
     let opening = opening(cx, icons::of_kind(&node.kind), &title, plain);
     let (activity, connections) = (activity::view(cx, id), connections::view(cx, id, node));
+    let rest = fields(&[rest, more(&[disclosure("Frame", frame(&form, node))])]);
     // A task is solved in the settings, and its card leaves little room.
     Some(fields(&match cx.course.builds() {
         Some(true) => [opening, main, rest, connections, activity],
         _ => [opening, activity, main, connections, rest],
     }))
+}
+
+fn frame(form: &Form<NodeEdit>, node: &Node) -> Html {
+    let field = Field::new("Service or team").placeholder("No frame");
+    let field = field.help("Nodes that give the same name are framed together. Drag the frame's name to move them all.");
+    form.text(field, &node.frame, NodeEdit::Frame)
+}
+
+fn attachment(cx: &Cx, form: &Form<NodeEdit>, note: &Node) -> Html {
+    let nodes = cx.editor.document().nodes.iter().enumerate();
+    let mut options = vec![(String::new(), "Nothing".to_string())];
+    for (_, (id, node)) in nodes.filter(|it| it.0 < 300 || note.about == Some(*it.1.0)) {
+        let label = format!("{} ({})", node.label(), node.kind.noun());
+        options.extend((!node.is_aside()).then(|| (id.0.to_string(), label)));
+    }
+    let chosen = note.about.map(|id| id.0.to_string()).unwrap_or_default();
+    let commit = form.commit(|id: Text| NodeEdit::NoteAbout(id.parse().ok().map(Id)));
+    Field::new("Attached to").select(&options, &chosen, commit)
 }
 
 fn stacked(cx: &Cx, id: Id, node: &Node) -> Html {
@@ -130,6 +151,7 @@ pub fn several(cx: &Cx, ids: &[Id]) -> Html {
         <>
             <p>{ prose(&list(&names)) }</p>
             if let [a, b] = *ids { { connect_pair(cx, a, b) } }
+            { frame(&form, first) }
             if shared.is_some() {
                 { help(&format!("Below are the settings of {}. A change applies to all that are selected.", names[0])) }
             }

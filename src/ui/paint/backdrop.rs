@@ -4,7 +4,7 @@ use super::brush::{Brush, Ink};
 use super::split::Split;
 
 use crate::broker::{ExchangeType, Map};
-use crate::document::wiring::{EdgeKind, Wire, shortened};
+use crate::document::wiring::{EdgeKind, Wire, name_lines, shortened};
 use crate::document::{Id, Kind, Point, Rect};
 use crate::editor::{Editor, Gesture, Highlight, Placed};
 use crate::order::Order;
@@ -118,7 +118,7 @@ fn paint_landmarks(brush: &Brush, editor: &Editor, window: Rect) {
 pub fn paint_nodes(brush: &Brush, editor: &Editor, nodes: &[&Placed]) -> bool {
     let node = |placed: &Placed| &editor.document().nodes[&placed.id];
     let size = (LEAST_TEXT * brush.pixel).max(22.0);
-    let named = size < 62.0 && nodes.len() <= MOST_NAMES;
+    let named = size < 44.0 && nodes.len() <= MOST_NAMES;
     let mut last = None;
     for placed in nodes {
         let ink = ink_of(&node(placed).kind);
@@ -138,11 +138,8 @@ pub fn paint_nodes(brush: &Brush, editor: &Editor, nodes: &[&Placed]) -> bool {
         brush.ink(Ink::Text, 1.0);
         brush.font(size, false);
         for placed in nodes {
-            let letters = (placed.rect.size().x / (size * 0.58)) as usize;
-            brush.text(
-                &shortened(node(placed).label(), letters.max(3)),
-                placed.rect.centre(),
-            );
+            let line = name_lines(node(placed).label(), placed.rect.size().x / size, 1);
+            brush.text(&line.concat(), placed.rect.centre());
         }
     }
     named

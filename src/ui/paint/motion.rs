@@ -176,7 +176,7 @@ impl<'a> Picture<'a> {
         } else {
             8.0 * age
         };
-        let at = Point::new(placed.rect.centre().x, placed.rect.min.y - 26.0 - rise);
+        let at = Point::new(placed.rect.centre().x, placed.rect.min.y - 18.0 - rise);
         let ink = match mark.kind {
             MarkKind::Acked => Ink::Good,
             MarkKind::Lost => Ink::Bad,
@@ -215,7 +215,7 @@ impl<'a> Picture<'a> {
             let mut taken: Vec<Point> = Vec::new();
             for token in tokens.iter().filter(|token| !token.inside) {
                 let at =
-                    token.at + Point::new(0.0, if token.cramped { 63.0 } else { radius + 17.0 });
+                    token.at + Point::new(0.0, if token.cramped { 56.0 } else { radius + 17.0 });
                 if taken
                     .iter()
                     .all(|other| (other.y - at.y).abs() > 22.0 || (other.x - at.x).abs() > 130.0)

@@ -16,18 +16,23 @@ use super::handle::{Pace, use_pace};
 use super::paint::Split;
 use super::{Cx, PageProps};
 use crate::analysis::{Finding, Severity, problems};
-use crate::broker::{Map, Set};
-use crate::document::Id;
+use crate::broker::{Map, Set, Text};
+use crate::document::wiring::{Curve, Flow};
+use crate::document::{Id, Rect};
 use crate::editor::{Gesture, Highlight};
 
-/// Below this zoom, the nodes of a larger drawing show their names alone.
-const FAR: f64 = 0.58;
+/// Names and keys grow as the view zooms out, so as to stay this large on the screen.
+const LEAST_TEXT: f64 = 11.05;
+/// More frames or attached notes than this are no help to the eye.
+const MOST_FRAMES: usize = 200;
 
 /// What nodes and wires look up as they are drawn.
 struct Decorations<'a> {
     highlight: Rc<Highlight>,
     selected: Set<Id>,
     problems: Map<Id, &'a Finding>,
+    /// The font size of a name, in the drawing's units.
+    font: f64,
 }
 
 impl<'a> Decorations<'a> {
@@ -45,6 +50,7 @@ impl<'a> Decorations<'a> {
             highlight: Rc::new(editor.highlight()),
             selected: editor.selection.nodes.iter().copied().collect(),
             problems: problems(findings),
+            font: ((LEAST_TEXT * 2.0 / editor.canvas.view.zoom).ceil() / 2.0).clamp(14.0, 36.0),
         }
     }
 
@@ -76,12 +82,11 @@ pub fn Stage(props: &PageProps) -> Html {
         (_, Some(_)) => Some("placing"),
         _ => None,
     };
-    let turned = editor.canvas.scene.projection.flow == crate::document::wiring::Flow::Down;
-    let far =
-        (editor.canvas.view.zoom < FAR && editor.canvas.scene.nodes.len() > 16).then_some("far");
+    let turned = editor.canvas.scene.projection.flow == Flow::Down;
+    let style = format!("--least:{}px", LEAST_TEXT / editor.canvas.view.zoom);
     let dimmed = decorations.highlight.dims.then_some("dimmed");
     html! {
-        <section ref={layers.stage} class={classes!("stage", mode, turned.then_some("turned"), dimmed, far)}
+        <section ref={layers.stage} class={classes!("stage", mode, turned.then_some("turned"), dimmed)} {style}
             aria-label="Drawing" tabindex="-1">
             { controls::palette(cx) }
             <div ref={layers.world} class="world">
@@ -100,9 +105,20 @@ pub fn Stage(props: &PageProps) -> Html {
 
 fn elements(cx: &Cx, split: &Split, decorations: &Decorations) -> Html {
     let scene = &cx.editor.canvas.scene;
+    let frame = |(name, outline, _): (&Text, Rect, Id)| {
+        html! { <div class="frame" style={wire::box_style(outline)}><span title={name.clone()}>{ name.clone() }</span></div> }
+    };
+    let tether = |(note, about): &(Id, Id)| {
+        let start = Curve::from(scene.node(*note)?.rect.centre());
+        Some(start.line(scene.node(*about)?.rect.centre()).svg_path())
+    };
     html! {
         <>
-            <svg class="wires" aria-hidden="true">{ for split.wires.iter().map(|index| wire::line(cx, decorations, *index)) }</svg>
+            <div>{ for scene.frames().take(MOST_FRAMES).map(frame) }</div>
+            <svg class="wires" aria-hidden="true">
+                <path class="tether" d={scene.notes.iter().take(MOST_FRAMES).filter_map(tether).collect::<String>()} />
+                { for split.wires.iter().map(|index| wire::line(cx, decorations, *index)) }
+            </svg>
             <div aria-hidden="true">{ for split.wires.iter().flat_map(|index| wire::labels(cx, decorations, *index)) }</div>
             <div>{ for split.nodes.iter().map(|index| node::view(cx, decorations, &scene.nodes[*index])) }</div>
         </>

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::Decorations;
-use super::node_body::{self, Status};
+use super::node_body::{self, Name, Status};
 use super::wire::box_style;
 use crate::analysis::Severity;
-use crate::document::{Node, grouped};
+use crate::document::{Node, Point, Rect, grouped};
 use crate::editor::{Action, Emphasis, Gesture, Panel, Placed, Port};
 use crate::sim::Input;
 use crate::topology::Ghost;
@@ -46,6 +46,7 @@ struct Props {
     /// Whether the stack that it leads is open.
     stack: Option<bool>,
     status: Status,
+    font: f64,
 }
 
 pub fn view(cx: &Cx, decorations: &Decorations, placed: &Placed) -> Html {
@@ -68,6 +69,7 @@ pub fn view(cx: &Cx, decorations: &Decorations, placed: &Placed) -> Html {
         lost: editor.running().lost(id),
         stack: (node.stack == Some(id)).then(|| editor.canvas.filter.is_open(id)),
         status: Status::of(editor, id, &node),
+        font: decorations.font,
         node,
     };
     html! { <NodeView key={id.0} ..props /> }
@@ -77,8 +79,15 @@ pub fn view(cx: &Cx, decorations: &Decorations, placed: &Placed) -> Html {
 fn NodeView(props: &Props) -> Html {
     let cx = &props.handle.cx();
     let (node, id) = (&props.node, props.placed.id);
+    let name = Name::of(node, props.font);
+    // A consumer takes the room for its output only once it has some.
+    let mut rect = props.placed.rect;
+    if props.status.is_idle() || name.fills {
+        rect = Rect::around(rect.centre(), Point::new(rect.size().x, node.size().y));
+    }
     let class = classes!(
         "node",
+        name.fills.then_some("far"),
         node.kind.noun(),
         node.exchange()
             .and_then(|exchange| exchange.routes_as())
@@ -121,9 +130,9 @@ fn NodeView(props: &Props) -> Html {
         }
     };
     html! {
-        <div {class} style={box_style(props.placed.rect)} role="group" tabindex="0"
+        <div {class} style={box_style(rect)} data-full={name.full.clone()} role="group" tabindex="0"
             aria-label={format!("{} {}", node.kind.noun(), node.label()).trim().to_string()} {onkeydown} {onfocus}>
-            { node_body::view(cx, id, node, props.placed.rect.size(), &props.status) }
+            { node_body::view(cx, id, node, name.view, &props.status) }
             { for Port::of(node).iter().map(handle) }
             { badges(cx, props) }
         </div>

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::broker::Destination;
-use crate::document::wiring::{shortened, visible};
+use crate::document::wiring::{name_lines, shortened, visible};
 use crate::document::{Exchange, Id, Kind, Node, Point, duration, grouped, seconds};
 use crate::editor::{Action, Editor, SLOTS};
 use crate::sim::{ConsumerState, Held, Input, OutputLine, ProducerView, Settle};
@@ -45,6 +45,10 @@ pub struct ConsumerStatus {
 }
 
 impl Status {
+    pub fn is_idle(&self) -> bool {
+        matches!(self, Self::Consumer(status) if status.lines.is_empty())
+    }
+
     pub fn of(editor: &Editor, id: Id, node: &Node) -> Self {
         let running = editor.running();
         match (&node.kind, running.consumer(id)) {
@@ -87,21 +91,39 @@ fn limit(editor: &Editor, id: Id) -> Option<String> {
     ttl.or_else(|| Some(format!("max {}", grouped(settings.max_length?))))
 }
 
-fn name(node: &Node, size: Point) -> Html {
-    let label = node.label();
-    let shown = if label.trim() == label {
-        label.into()
-    } else {
-        visible(label)
-    };
-    let shown = shortened(&shown, ((size.x - 24.0) / 7.4) as usize);
-    html! { <span class="name" title={(shown != label).then(|| label.to_string())}>{ shown }</span> }
+/// A node's name, as it fits at some size of font.
+pub struct Name {
+    pub view: Html,
+    /// It needs the room of the node's details.
+    pub fills: bool,
+    /// The whole of it, if it is shortened.
+    pub full: Option<AttrValue>,
 }
 
-pub fn view(cx: &Cx, id: Id, node: &Node, size: Point, status: &Status) -> Html {
-    let name = name(node, size);
+impl Name {
+    pub fn of(node: &Node, font: f64) -> Self {
+        let (label, size) = (node.label(), node.size());
+        let shown = match label.trim() == label {
+            true => label.into(),
+            false => visible(label),
+        };
+        let rows = if size.y > 56.0 { 2 } else { 1 };
+        let mut lines = name_lines(&shown, (size.x - node.name_margin()) / font + 0.01, rows);
+        let fills = !node.is_aside() && font > 14.0 && (font > 21.0 || lines.concat() != shown);
+        if fills {
+            let (rows, margin) = ((size.y - 3.0) / (font * 1.08), node.name_margin().min(30.0) - 8.0);
+            lines = name_lines(&shown, (size.x - margin) / font, rows as usize);
+        }
+        let full = (lines.concat() != shown && !node.is_aside()).then(|| label.to_string().into());
+        let lines = lines.into_iter().map(|line| html! { <span>{ line }</span> });
+        let view = html! { <span class="name" style={format!("font-size:{font}px")}>{ for lines }</span> };
+        Self { view, fills, full }
+    }
+}
+
+pub fn view(cx: &Cx, id: Id, node: &Node, name: Html, status: &Status) -> Html {
     match (&node.kind, status) {
-        (Kind::Exchange(exchange), _) => hexagon(node, exchange, size, name),
+        (Kind::Exchange(exchange), _) => hexagon(node, exchange, node.size(), name),
         (Kind::Note(text), _) => {
             html! { <><strong>{ node.name.clone() }</strong><p>{ prose(text) }</p></> }
         }
@@ -112,13 +134,13 @@ pub fn view(cx: &Cx, id: Id, node: &Node, size: Point, status: &Status) -> Html 
         (_, Status::Queue(queue)) => html! {
             <>
                 { name }
-                <span class="counts">
+                <span class={classes!("counts", queue.held.is_empty().then_some("idle"))}>
                     <span>{ format!("{} ready", grouped(queue.ready)) }</span>
                     if queue.unacked > 0 { <span class="unacked">{ format!("{} unacked", grouped(queue.unacked)) }</span> }
                     if let Some(tenths) = queue.countdown { <span class="countdown">{ seconds(tenths * 100) }</span> }
                     else if let Some(limit) = queue.limit.as_ref().filter(|_| queue.unacked == 0) { <span class="limit">{ limit }</span> }
                 </span>
-                <span class="slots" aria-hidden="true">{ for (0..SLOTS).map(|place| slot(queue.held.get(place))) }</span>
+                <span class="slots" aria-hidden="true">{ for queue.held.iter().map(slot) }</span>
             </>
         },
         (Kind::Consumer(consumer), Status::Consumer(status)) => {
@@ -172,14 +194,14 @@ fn consumer_state(state: ConsumerState, waiting: u64) -> Option<Html> {
 fn hexagon(node: &Node, exchange: &Exchange, size: Point, name: Html) -> Html {
     let (width, height) = (size.x as i64, size.y as i64);
     let outline = format!(
-        "M20 0H{}l20 {half}-20 {half}H20L0 {half}Z",
-        width - 20,
+        "M14 0H{}l14 {half}-14 {half}H14L0 {half}Z",
+        width - 14,
         half = height / 2
     );
     let kind = match exchange.type_name.trim_start_matches("x-") {
         _ if node.is_default_exchange() => "by queue name".into(),
         "consistent-hash" => "consistent hash".into(),
-        name if name.len() > 8 => shortened(name, 18),
+        name if name.len() > 8 => shortened(name, 16),
         name if exchange.internal => format!("{name}, internal"),
         name => format!("{name} exchange"),
     };
@@ -192,13 +214,13 @@ fn hexagon(node: &Node, exchange: &Exchange, size: Point, name: Html) -> Html {
     }
 }
 
-fn slot(held: Option<&Held>) -> Html {
-    let class = held.map(|held| match (held.unacked, held.redelivered) {
+fn slot(held: &Held) -> Html {
+    let class = match (held.unacked, held.redelivered) {
         (true, _) => "unacked",
         (false, true) => "ready again",
         (false, false) => "ready",
-    });
-    html! { <span {class}>{ held.map(|held| short_serial(held.message.serial)) }</span> }
+    };
+    html! { <span {class}>{ short_serial(held.message.serial) }</span> }
 }
 
 fn line(line: &OutputLine) -> Html {

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::Decorations;
 use super::node::{emphasis_class, severity_class};
-use crate::document::wiring::{EdgeKind, Wire};
+use crate::document::wiring::{EdgeKind, Label, Wire, binding_text};
 use crate::document::{Id, Rect};
 use crate::editor::{Editor, Emphasis};
 use crate::ui::Cx;
@@ -55,6 +55,20 @@ fn kind_class(wire: &Wire) -> Option<&'static str> {
     }
 }
 
+/// All that a label stands for, if it shows less.
+fn in_full(editor: &Editor, wire: &Wire, label: &Label) -> Option<String> {
+    let document = editor.document();
+    let keys = label.bindings.iter().take(20).filter_map(|id| {
+        let binding = document.bindings.get(id)?;
+        Some(binding_text(document.source_type(binding), binding))
+    });
+    let full = match wire.edge.ends.kind {
+        EdgeKind::Implicit => document.name(wire.edge.ends.to).into(),
+        _ => keys.collect::<Vec<_>>().join("\n"),
+    };
+    (!full.is_empty() && full != label.text).then_some(full)
+}
+
 pub fn labels(cx: &Cx, decorations: &Decorations, index: usize) -> Vec<Html> {
     let wire = &cx.editor.canvas.scene.wires[index];
     let on_wire = decorations.highlight.wire(index, wire.edge.ends);
@@ -83,9 +97,10 @@ pub fn labels(cx: &Cx, decorations: &Decorations, index: usize) -> Vec<Html> {
             Emphasis::Miss => Some(icons::CLOSE),
             _ => problem.as_ref().map(|_| icons::WARNING),
         };
+        let title = problem.map(|(_, message)| message);
         html! {
-            <div {class} style={box_style(label.rect)} title={problem.map(|(_, message)| message)}>
-                { mark.map(icon) }{ &label.text }
+            <div class="label-place" style={box_style(label.rect)}>
+                <div {class} {title} data-full={in_full(&cx.editor, wire, label)}>{ mark.map(icon) }{ &label.text }</div>
             </div>
         }
     });

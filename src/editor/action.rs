@@ -90,6 +90,7 @@ pub enum Action {
     SelectMessage(Option<u64>),
     Show(Panel),
     RaisePanel(bool),
+    ClosePanel(bool),
     Present(bool),
     Dialog(Option<Dialog>),
     Notify(Notice),
@@ -175,7 +176,8 @@ impl Editor {
             Action::Restart => self.restart(),
 
             Action::SelectMessage(serial) => self.select_message(serial),
-            Action::Show(panel) => (self.screen.panel, self.screen.panel_raised) = (panel, true),
+            Action::Show(panel) => self.screen.show(panel),
+            Action::ClosePanel(closed) => self.screen.panel_closed = closed,
             Action::RaisePanel(raised) => self.screen.panel_raised = raised,
             Action::Present(on) => self.present(on),
             Action::Dialog(dialog) => self.screen.dialog = dialog,

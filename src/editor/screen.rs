@@ -9,12 +9,20 @@ pub struct Screen {
     pub panel: Panel,
     /// On a phone, whether the panel is pulled up over the drawing.
     pub panel_raised: bool,
+    /// On a wide screen, whether the user has put the panel away.
+    pub panel_closed: bool,
     pub presenting: bool,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
     pub prompt: Option<Prompt>,
     /// The serial number of the message that the user picked.
     pub message: Option<u64>,
+}
+
+impl Screen {
+    pub(super) fn show(&mut self, panel: Panel) {
+        (self.panel, self.panel_raised, self.panel_closed) = (panel, true, false);
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -68,7 +68,7 @@ impl Editor {
         self.screen.message = serial;
         self.composer.previewing = false;
         if serial.is_some() {
-            (self.screen.panel, self.screen.panel_raised) = (Panel::Why, true);
+            self.screen.show(Panel::Why);
         }
     }
 

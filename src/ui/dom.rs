@@ -12,6 +12,12 @@ pub fn address(fragment: &str) -> String {
     parts.map(Result::unwrap_or_default).concat() + fragment
 }
 
+/// Whether the address has this word in its query, as `?embed` has.
+pub fn address_asks(word: &str) -> bool {
+    let query = window().location().search().unwrap_or_default();
+    query.split(['?', '&', '=']).any(|part| part == word)
+}
+
 /// For as long as the page lives. The listener may prevent the default.
 pub fn listen(target: &EventTarget, kind: &'static str, work: Box<dyn Fn(&Event)>) {
     let options = EventListenerOptions::enable_prevent_default();

@@ -23,6 +23,7 @@ mod outline;
 mod paint;
 mod panel;
 mod publish;
+mod resizer;
 mod share;
 mod stage;
 mod storage;
@@ -32,7 +33,7 @@ mod topbar;
 mod why;
 mod widgets;
 
-use gloo::utils::{document, window};
+use gloo::utils::document;
 use yew::prelude::*;
 
 pub use handle::{Commit, Cx, Handle, PageProps};
@@ -41,9 +42,7 @@ pub use interop::show_at_once;
 
 /// Replaces the splash with the page, and returns once the address's drawing is shown.
 pub async fn start() -> Handle {
-    let query = window().location().search().unwrap_or_default();
-    let embedded = query.split(['?', '&', '=']).any(|part| part == "embed");
-    let handle = Handle::new(embedded);
+    let handle = Handle::new(dom::address_asks("embed"));
     crash::watch();
     navigation::follow(handle.clone(), true).await;
     navigation::listen(&handle);
@@ -84,6 +83,7 @@ fn App(props: &PageProps) -> Html {
         editor.screen.presenting.then_some("presenting"),
         editor.screen.panel_raised.then_some("raised"),
         editor.comparison().map(|_| "comparing"),
+        editor.screen.panel_closed.then_some("closed"),
         activity,
     );
     html! {

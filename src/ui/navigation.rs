@@ -5,7 +5,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::handle::entry;
 use super::storage::LocalStorage;
-use super::{Handle, course, crash, files};
+use super::{Handle, course, crash, dom, files};
 use crate::document::saved::{self, Restored};
 use crate::document::{code, link, list, wiring::shortened};
 use crate::editor::{Action, Notice, Panel, recent};
@@ -51,6 +51,9 @@ pub async fn follow(handle: Handle, loading: bool) {
         }
         handle.stamp_entry();
         handle.complain(reason);
+    } else if loading && dom::address_asks("play") && !handle.editor().is_playing() {
+        // A drawing with no script has nothing to play, which is no fault of the visitor's.
+        _ = handle.attempt(Action::Demonstrate);
     }
 }
 

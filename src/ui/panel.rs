@@ -5,15 +5,15 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::widgets::{icon_button, icons};
-use super::{Cx, capacity, check, code, course, inspect, outline, why};
+use super::{Cx, capacity, check, code, course, inspect, outline, resizer, why};
 use crate::analysis::{Finding, Severity};
 use crate::editor::{Action, Panel};
 
 const TABS: [(Panel, &str); 6] = [
     (Panel::Inspect, "Inspect"),
     (Panel::Why, "Why"),
-    (Panel::Log, "Log"),
     (Panel::Check, "Check"),
+    (Panel::Log, "Log"),
     (Panel::Capacity, "Capacity"),
     (Panel::Code, "Code"),
 ];
@@ -23,12 +23,6 @@ pub fn view(cx: &Cx) -> Html {
     if cx.handle.embedded || editor.screen.presenting {
         return html! { <aside class="panel bare" aria-label="Lesson">{ course::card(cx) }</aside> };
     }
-    let raised = editor.screen.panel_raised;
-    let (mark, label) = if raised {
-        (icons::DOWN, "Lower the panel")
-    } else {
-        (icons::UP, "Raise the panel")
-    };
     let name = TABS
         .iter()
         .find(|tab| tab.0 == editor.screen.panel)
@@ -52,15 +46,32 @@ pub fn view(cx: &Cx) -> Html {
     };
     html! {
         <aside class="panel" aria-label="Side panel">
+            { resizer::view() }
             { course::card(cx) }
             <div class="tab-bar">
                 <div role="tablist" aria-label="Panels" onkeydown={arrow_to_tab}>
                     { for TABS.map(|(panel, label)| tab(cx, panel, label)) }
                 </div>
-                <span class="narrow-only">{ icon_button(mark, label, cx.on(Action::RaisePanel(!raised))) }</span>
+                { toggles(cx) }
             </div>
             <div class="panel-scroll"><div key={name} class="panel-body" role="tabpanel" tabindex="0" aria-label={name}>{ body }</div></div>
         </aside>
+    }
+}
+
+/// A wide screen starts with the panel open, and a small one with it put away.
+fn toggles(cx: &Cx) -> Html {
+    let (raised, closed) = (cx.editor.screen.panel_raised, cx.editor.screen.panel_closed);
+    let (mark, raise) = match raised {
+        true => (icons::DOWN, "Lower the panel"),
+        false => (icons::UP, "Raise the panel"),
+    };
+    let close = if closed { "Open the panel" } else { "Close the panel" };
+    html! {
+        <>
+            <span class="raise">{ icon_button(mark, raise, cx.on(Action::RaisePanel(!raised))) }</span>
+            <span class="close">{ icon_button(icons::PANEL, close, cx.on(Action::ClosePanel(!closed))) }</span>
+        </>
     }
 }
 

@@ -1,4 +1,4 @@
-//! The one place to publish from, with the producer's script beneath it.
+//! The one place to publish from, with the producer's script beside it.
 
 use yew::prelude::*;
 
@@ -192,16 +192,19 @@ fn script(cx: &Cx) -> Html {
     } else {
         (icons::PLAY, "Play")
     };
+    let chips = html! {
+        <div class="script-messages">
+            { for messages.iter().enumerate().take(MOST_CHIPS).map(chip) }
+            if messages.len() > MOST_CHIPS {
+                <span class="muted small">{ format!("and {} more", grouped((messages.len() - MOST_CHIPS) as u64)) }</span>
+            }
+            { styled_button("chip keep", Some(icons::PLUS), if messages.is_empty() { "Keep this message in a script" } else { "Keep" }, cx.on(Action::Keep)) }
+        </div>
+    };
     html! {
         <div class="script">
-            if scripted { { styled_button("button small play", Some(mark), label, cx.on(Action::PlayAll)) } }
-            <div class="script-messages">
-                { for messages.iter().enumerate().take(MOST_CHIPS).map(chip) }
-                if messages.len() > MOST_CHIPS {
-                    <span class="muted small">{ format!("and {} more", grouped((messages.len() - MOST_CHIPS) as u64)) }</span>
-                }
-            </div>
-            { styled_button("chip keep", Some(icons::PLUS), if messages.is_empty() { "Keep this message in a script" } else { "Keep" }, cx.on(Action::Keep)) }
+            if scripted { { styled_button("button play", Some(mark), label, cx.on(Action::PlayAll)) } }
+            { if editor.screen.presenting { chips } else { menu("Script", chips) } }
         </div>
     }
 }

@@ -9,8 +9,9 @@ use yew::prelude::*;
 
 use crate::course::{Course, Material, Session};
 use crate::document::{code, grouped, link};
+use crate::editor::edit::{Edit, SettingsEdit};
 use crate::editor::{Action, Dialog};
-use crate::ui::widgets::{dialog, icons, prose, styled_button};
+use crate::ui::widgets::{Field, dialog, disclosure, icons, prose, styled_button};
 use crate::ui::{Cx, Handle, PageProps, dom, files};
 
 /// Chat apps cut longer links.
@@ -67,15 +68,17 @@ pub fn share(handle: &Handle) {
 #[component]
 pub fn Share(props: &PageProps) -> Html {
     let drawing = Rc::as_ptr(props.handle.editor().document());
-    let made = use_memo(drawing, |_| {
+    let plays = use_state(|| false);
+    let made = use_memo((drawing, *plays), |_| {
         let fragment = fragment(&props.handle);
-        (qr_code(&dom::address(&fragment)), fragment)
+        (qr_code(&full_link(&fragment, *plays)), fragment)
     });
     let (qr, fragment) = &*made;
     let cx = &props.handle.cx();
     let editor = &*cx.editor;
-    let address = dom::address(fragment);
-    let embedded = dom::address(&format!("?embed{fragment}"))
+    let address = full_link(fragment, *plays);
+    let query = if *plays { "?embed&play" } else { "?embed" };
+    let embedded = dom::address(&format!("{query}{fragment}"))
         .replace('&', "&amp;")
         .replace('"', "&quot;");
     let iframe = format!(
@@ -85,6 +88,7 @@ pub fn Share(props: &PageProps) -> Html {
     let body = html! {
         <div class="share">
             <div class="stack">
+                if cx.course.title().is_none() && cx.course.authoring.is_none() { { choices(cx, &plays) } }
                 { copyable(cx, "Link", &address) }
                 <p class="muted small">{ about }</p>
                 if address.len() > CHAT_LENGTH {
@@ -101,13 +105,45 @@ pub fn Share(props: &PageProps) -> Html {
                         })) }</div>
                     </div>
                 }
-                { copyable(cx, "Embed code", &iframe) }
-                <div>{ styled_button("button", Some(icons::DOWNLOAD), "Save as a file", cx.run(|handle, _| files::save_drawing(handle))) }</div>
+                { disclosure("Other ways to share", html! {
+                    <>
+                        { copyable(cx, "Embed code", &iframe) }
+                        <div>{ styled_button("button", Some(icons::DOWNLOAD), "Save as a file", cx.run(|handle, _| files::save_drawing(handle))) }</div>
+                    </>
+                }) }
             </div>
             { qr.clone() }
         </div>
     };
     dialog(cx, title, body)
+}
+
+fn full_link(fragment: &str, plays: bool) -> String {
+    dom::address(&format!("{}{fragment}", if plays { "?play" } else { "" }))
+}
+
+/// What the author decides. Each change copies the link again, so that the clipboard is never stale.
+fn choices(cx: &Cx, plays: &UseStateHandle<bool>) -> Html {
+    let copy = |handle: &Handle, plays| handle.copy(&full_link(&fragment(handle), plays), "Link");
+    let (handle, playing) = (cx.handle.clone(), **plays);
+    let retitle = Callback::from(move |title| {
+        handle.attempt(Action::Edit(Edit::Settings(SettingsEdit::Title(title))))?;
+        copy(&handle, playing);
+        Ok(())
+    });
+    let (handle, setter) = (cx.handle.clone(), plays.setter());
+    let toggle = Callback::from(move |on| {
+        setter.set(on);
+        copy(&handle, on);
+        Ok(())
+    });
+    let document = cx.editor.document();
+    html! {
+        <>
+            { Field::new("Title").placeholder("Untitled").text(&document.settings.title, retitle) }
+            if document.drafts().next().is_some() { { Field::new("Play when it is opened").toggle(playing, toggle) } }
+        </>
+    }
 }
 
 fn copyable(cx: &Cx, label: &'static str, text: &str) -> Html {

@@ -33,15 +33,17 @@ pub fn Timeline(props: &PageProps) -> Html {
     });
     html! {
         <div class={classes!("timeline", paused.then_some("paused"))} role="group" aria-label="Time">
-            { icon_button(icons::RESTART, "Start again", cx.on(Action::Restart)) }
-            { icon_button_if(now > earliest, icons::STEP_BACK, "Step back", cx.on(Action::StepBack)) }
-            <span class="pause">{ icon_button(mark, label, cx.on(Action::Pause(!paused))) }</span>
-            { icon_button(icons::STEP, "Step forward", cx.on(Action::StepForward)) }
-            <span class="time earliest" title="History goes back to here">{ seconds(earliest) }</span>
             <input type="range" min="0" max="1000" step="5" value={share.to_string()} aria-label="Moment"
+                title={format!("History goes back to {}", seconds(earliest))}
                 aria-valuetext={seconds(now)} disabled={latest == earliest}
                 style={format!("--share:{}%", share / 10)} {oninput} />
-            <span class="time now">{ seconds(now) }</span>
+            <span class="pause">{ icon_button(mark, label, cx.on(Action::Pause(!paused))) }</span>
+            <span class="steps">
+                { icon_button_if(now > earliest, icons::STEP_BACK, "Step back", cx.on(Action::StepBack)) }
+                { icon_button(icons::STEP, "Step forward", cx.on(Action::StepForward)) }
+                { icon_button(icons::RESTART, "Start again", cx.on(Action::Restart)) }
+                <span class="time now">{ seconds(now) }</span>
+            </span>
             <select aria-label="Speed" {onchange}>
                 for speed in SPEEDS {
                     <option value={speed.to_string()} selected={speed == editor.playback.speed}>{ format!("{speed}×") }</option>

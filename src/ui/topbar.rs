@@ -109,8 +109,6 @@ fn file_menu(cx: &Cx) -> Html {
             { item("Export definitions, code or a picture…", dialog(Dialog::Export)) }
             if cx.course.title().is_none() && cx.course.authoring.is_none() { { item("Compare with…", dialog(Dialog::Compare)) } }
             <hr />
-            { item("Tidy up", cx.on(Action::Tidy)) }
-            { item("Restart broker", cx.on(Action::Run(Input::RestartBroker))) }
             { item("Present", cx.on(Action::Present(true))) }
             <div class="narrow-only">
                 <hr />

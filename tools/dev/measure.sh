@@ -19,6 +19,12 @@ run_bench() {
     node tools/bench/main.js "$@"
 }
 
+run_legibility() {
+    run_site
+    need_browsers
+    SITE_DIR=target/site node tools/legibility.js "$@"
+}
+
 need_cargo_fuzz() {
     use_cached cargo-fuzz
     have c++ || apt_install g++ || fail "libFuzzer needs a C++ compiler."

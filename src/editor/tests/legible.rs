@@ -66,7 +66,6 @@ fn up_to_thirty_nodes_open_legible_with_nothing_in_the_way() {
     for (name, document) in drawings.into_iter().chain(as_drawn) {
         let editor = opened(document);
         let (zoom, nodes) = (editor.canvas.view.zoom, editor.canvas.scene.nodes.len());
-        println!("{name} {nodes} {zoom:.2}"); // TEMP
         if nodes <= 30 {
             found.extend((zoom < LEGIBLE_ZOOM).then(|| format!("{name}: zoom {zoom:.2}")));
             found.extend(faults(&editor).iter().map(|fault| format!("{name}: {fault}")));

@@ -58,7 +58,7 @@ pub fn welcome(cx: &Cx) -> Html {
         if cx.editor.document().nodes.is_empty() && cx.editor.canvas.placing.is_none() {
             <div class="welcome">
                 <h2>{ "Start with a producer" }</h2>
-                <p>{ "Pick one above and click here. Then drag from its round handle to make the next node." }</p>
+                <p>{ "Pick one in the palette and click here. Then drag from its round handle to make the next node." }</p>
                 <p>{ "Or drop a broker's definitions file, or see " }<a href="#example/topic">{ "an example" }</a>{ "." }</p>
             </div>
         }

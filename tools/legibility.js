@@ -94,13 +94,13 @@ try {
   const viewport = { width: 1440, height: 900 };
   const page = await browser.newPage({ viewport, serviceWorkers: "block" });
   await page.goto(`${site.url}#example/direct`);
-  await page.waitForFunction("window.playground");
+  await page.waitForFunction(() => "playground" in window);
   /** @type {Record<string, object>} */
   const table = {};
   for (const file of files) {
     const name = basename(file, ".json");
     try {
-      await page.evaluate(`playground.open(${JSON.stringify(readFileSync(file, "utf8"))}); 0`);
+      await page.evaluate((text) => playground.open(text), readFileSync(file, "utf8"));
     } catch {
       console.log(`${name} does not open.`);
       continue;

@@ -11,6 +11,7 @@ pub mod expect;
 mod sample;
 #[cfg(test)]
 pub mod sketch;
+pub mod survey;
 
 pub use capacity::{Capacity, capacity};
 pub use check::{Finding, Fix, Severity, check, problems};

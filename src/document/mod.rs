@@ -24,7 +24,7 @@ pub use node::{
     Actuator, Binding, Consumer, Device, Draft, Exchange, Kind, Node, Producer, Queue, Reaction,
 };
 pub use refusal::check_edit;
-pub use words::{count, duration, exchange_name, grouped, list, name_search, seconds};
+pub use words::{count, duration, exchange_name, grouped, list, name_order, name_search, seconds};
 
 use crate::broker::{
     BindingSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Map, PolicySpec, QueueSpec,

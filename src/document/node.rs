@@ -359,7 +359,10 @@ impl Node {
                 width => ((width / 2.0 + 36.0).clamp(200.0, 290.0), height + 16.0),
             };
             // Even, so that sides and centres are both on whole pixels.
-            Point::new(((width + self.name_margin()).max(least) / 2.0).ceil() * 2.0, height)
+            Point::new(
+                ((width + self.name_margin()).max(least) / 2.0).ceil() * 2.0,
+                height,
+            )
         };
         match &self.kind {
             Kind::Producer(_) => fitted(104.0, 46.0),

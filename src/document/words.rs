@@ -55,6 +55,12 @@ pub fn duration(millis: u64) -> String {
     format!("{} {name}", millis / unit)
 }
 
+/// Sorts names as people do: in any letter case, and with `q2` before `q10`.
+pub fn name_order(name: &str) -> String {
+    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
+    format!("{} {:0>12}", stem.to_ascii_lowercase(), &name[stem.len()..])
+}
+
 /// Whether a name holds what was typed in a search box, in any letter case.
 pub fn name_search(typed: &str) -> impl Fn(&str) -> bool + use<> {
     let wanted = typed.trim().to_lowercase();

@@ -1,7 +1,6 @@
 //! Everything that a user can ask for.
 
 use super::edit::{Edit, MessageEdit};
-use super::vhosts::OpenImport;
 use super::{Dialog, Direction, Editor, NewNode, Notice, Panel, Pointer, Port, PromptEdit};
 use crate::broker::Millis;
 use crate::document::wiring::Ends;
@@ -61,6 +60,10 @@ pub enum Action {
     DoubleClick(Point),
     ToggleStack(Id),
     Focus(Option<(Id, Direction)>),
+    /// Opens the group at this place, or with none goes back up.
+    OpenGroup(Option<usize>),
+    /// Whether what is too large to read is shown as groups.
+    Group(bool),
     Weigh(bool),
 
     /// Puts a message in the publish bar.
@@ -102,7 +105,7 @@ impl Editor {
     pub fn apply(&mut self, action: Action) -> Result<(), String> {
         match action {
             Action::Open(document) => self.open(document),
-            Action::Imported(import) => self.import = import.map(OpenImport::new),
+            Action::Imported(import) => self.belong_to(import),
             Action::VisitVhost(place) => self.visit_vhost(place)?,
             Action::Edit(edit) => self.edit(edit)?,
             Action::Compare(action) => self.compare(action)?,
@@ -151,6 +154,8 @@ impl Editor {
                 self.canvas.toggle_stack(&self.sim, id);
             }
             Action::Focus(on) => self.canvas.focus(&self.sim, on),
+            Action::OpenGroup(place) => self.canvas.open_group(&self.sim, place),
+            Action::Group(on) => self.canvas.group(&self.sim, on),
             Action::Weigh(on) => self.canvas.weighted = on,
 
             Action::Compose(draft) => {
@@ -215,6 +220,8 @@ impl Editor {
             (self.selection, self.screen.message) = Default::default();
         } else if self.canvas.filter.focused().is_some() {
             self.canvas.focus(&self.sim, None);
+        } else if !self.canvas.filter.trail.is_empty() {
+            self.canvas.open_group(&self.sim, None);
         } else {
             self.end_comparison();
         }

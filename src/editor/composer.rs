@@ -1,6 +1,7 @@
 //! The message in the publish bar, and who sends it.
 
 use super::{Editor, NewNode};
+use crate::analysis::survey::busiest;
 use crate::broker::predeclared;
 use crate::document::{Document, Draft, Id, Node, Point};
 
@@ -80,7 +81,8 @@ impl Composer {
 
 fn likely_exchange(document: &Document) -> &str {
     let connected = document.producers().find_map(|it| it.2.exchanges.first());
-    let bound = || document.bindings.values().next().map(|b| b.source);
+    let is_open = |id: &Id| document.nodes[id].exchange().is_some_and(|it| !it.internal);
+    let bound = || busiest(document).into_iter().map(|it| it.0).find(is_open);
     let first = || document.exchanges().next().map(|(id, ..)| id);
     let likely = connected.copied().or_else(bound).or_else(first);
     likely.map_or("", |id| document.name(id))

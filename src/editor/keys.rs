@@ -37,7 +37,7 @@ pub const SHORTCUTS: [(&str, &[(&str, &str)]); 3] = [
             ("Drag, Space + drag", "Pan"),
             ("Wheel, pinch, +, -", "Zoom"),
             ("Shift + 1", "Fit the drawing"),
-            ("/", "Find a node in the outline"),
+            ("/", "Find a name or a routing key"),
             ("Shift + P", "Present"),
             ("?", "Show this list"),
         ],

@@ -56,6 +56,8 @@ use vhosts::OpenImport;
 
 /// A drawing with more parts than this is checked only when the Check panel asks.
 const CHECKED_AS_DRAWN: usize = 3_000;
+/// The nodes that can be taken in without a summary.
+const AT_A_GLANCE: usize = 20;
 
 /// The public fields are what the user has open, chosen and typed. The drawing and what runs on it
 /// change only through an [`Action`].
@@ -144,11 +146,15 @@ impl Editor {
 
     /// The findings, if they are known or cheap to work out.
     pub fn quick_findings(&self) -> &[Finding] {
-        let parts = self.document().nodes.len() + self.document().bindings.len();
-        match parts <= CHECKED_AS_DRAWN || self.findings.get().is_some() {
+        match self.is_checked() {
             true => self.findings(),
             false => &[],
         }
+    }
+
+    pub fn is_checked(&self) -> bool {
+        let parts = self.document().nodes.len() + self.document().bindings.len();
+        parts <= CHECKED_AS_DRAWN || self.findings.get().is_some()
     }
 
     pub fn capacity(&self) -> &Capacity {
@@ -173,6 +179,16 @@ impl Editor {
         (self.playback.speed, self.playback.still) = (old.playback.speed, old.playback.still);
         (self.screen.panel, self.screen.presenting) = (old.screen.panel, old.screen.presenting);
         self.canvas.fit(&self.sim);
+        if self.canvas.shows_groups() {
+            self.screen.panel = Panel::Summary;
+        } else if self.screen.panel == Panel::Summary {
+            self.screen.panel = Panel::Why;
+        }
+    }
+
+    /// Whether there is more to the drawing than meets the eye.
+    pub fn needs_overview(&self) -> bool {
+        self.import().is_some() || self.document().nodes.len() > AT_A_GLANCE
     }
 
     /// One undo step. It is not checked as an edit is, since a task may start from a refused drawing.

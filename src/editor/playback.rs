@@ -48,14 +48,14 @@ impl Editor {
             ));
         }
         let producer = self.composer.producer_for(self.document(), &draft.exchange);
-        let exchange = draft.exchange.clone();
+        let message = draft.to_message(0);
         if self.playback.demonstrating && self.is_playing() {
             self.play_all()?;
         }
         let sent = Some(draft.clone());
         self.run(Input::Publish { producer, draft })?;
         self.composer.sent = sent;
-        self.canvas.look_at_exchange(&self.sim, &exchange);
+        self.canvas.look_at_message(&self.sim, &message);
         self.watch();
         Ok(())
     }
@@ -65,9 +65,12 @@ impl Editor {
         let selected = self.selection.only_node();
         let selected = selected.and_then(|id| self.document().node(id));
         let inspecting = selected.is_some_and(|node| node.exchange().is_none());
-        if self.screen.panel == Panel::Inspect && !inspecting {
+        if self.screen.panel == Panel::Summary
+            || (self.screen.panel == Panel::Inspect && !inspecting)
+        {
             self.screen.panel = Panel::Why;
         }
+        self.canvas.filter.ungrouped |= self.canvas.shows_groups();
         (self.screen.message, self.screen.notice) = (None, None);
         (self.playback.paused, self.playback.until) = (false, None);
         self.composer.previewing = false;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Prompt;
+use crate::analysis::survey::Sheet;
 
 #[derive(Default)]
 pub struct Screen {
@@ -34,7 +35,16 @@ pub enum Panel {
     Check,
     Capacity,
     Code,
+    Summary,
     Outline,
+    Table(Sheet),
+}
+
+impl Panel {
+    /// Whether it is one of the views that the Overview tab has.
+    pub fn is_overview(self) -> bool {
+        matches!(self, Self::Summary | Self::Outline | Self::Table(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use super::edit::unlink;
 use super::{Editor, Notice, Panel};
+use crate::analysis::survey::Sheet;
 use crate::broker::{Set, set_argument};
 use crate::document::wiring::{EdgeKind, Ends};
 use crate::document::{Binding, Document, Id, Node, Point, code, count, limits, saved};
@@ -58,9 +59,14 @@ impl Editor {
 
     fn choose(&mut self, selection: Selection) {
         self.screen.message = None;
-        if !selection.is_empty() && !matches!(self.screen.panel, Panel::Outline | Panel::Code) {
-            self.screen.panel = Panel::Inspect;
-        }
+        let chosen = selection.binding.or(selection.only_node());
+        let sheet = chosen.and_then(|id| Sheet::of(self.document(), id));
+        self.screen.panel = match (self.screen.panel, sheet) {
+            (Panel::Table(_), Some(sheet)) => Panel::Table(sheet),
+            (panel @ (Panel::Outline | Panel::Code), _) => panel,
+            (panel, _) if selection.is_empty() => panel,
+            _ => Panel::Inspect,
+        };
         self.selection = selection;
     }
 

@@ -1,7 +1,7 @@
 //! Going from one virtual host of an import to another.
 
-use super::Editor;
 use super::history::History;
+use super::{Editor, Panel};
 use crate::broker::Map;
 use crate::document::Document;
 use crate::interop::Import;
@@ -28,6 +28,13 @@ impl Editor {
         self.import.as_ref().map(|open| &open.import)
     }
 
+    pub(super) fn belong_to(&mut self, import: Option<Import>) {
+        self.import = import.map(OpenImport::new);
+        if self.import.is_some() {
+            self.screen.panel = Panel::Summary;
+        }
+    }
+
     pub(super) fn visit_vhost(&mut self, place: usize) -> Result<(), String> {
         let Some(OpenImport { import, histories }) = &mut self.import else {
             return Ok(());
@@ -43,6 +50,7 @@ impl Editor {
         let (import, dialog) = (self.import.take(), self.screen.dialog);
         self.open(drawing);
         (self.import, self.history, self.screen.dialog) = (import, history, dialog);
+        self.screen.panel = Panel::Summary;
         Ok(())
     }
 }

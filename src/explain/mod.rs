@@ -2,9 +2,11 @@
 //!
 //! A routing is kept with the topology of its moment. Words are made only on demand.
 
+mod around;
 mod attempt;
 mod binding;
 mod direct;
+mod folding;
 mod ghosts;
 mod hash;
 mod headers;
@@ -23,9 +25,11 @@ mod topic;
 mod typing;
 mod why;
 
+pub use around::{around, takers};
 pub use attempt::Attempt;
 pub use binding::{binding_use, header_use};
 pub use direct::common_start;
+pub use folding::{Moment, folded_journey};
 pub use ghosts::Ghosts;
 pub use hash::Share;
 pub use headers::{Pair, Standing as PairStanding};
@@ -37,7 +41,7 @@ pub use step::{Evidence, Step};
 pub use story::{Tone, cause_of_death, describe, is_found, remedy, tone, underway};
 pub use table::{Cell, Row, routing_table};
 pub use typing::{preview, saved_keys, suggest_keys};
-pub use why::{Group, Standing, Why, why};
+pub use why::{Group, Standing, Why, summary, why};
 
 use crate::broker::{ExchangeType, QueueId, Routes, Text};
 pub use crate::document::exchange_name;

@@ -147,18 +147,23 @@ pub(super) fn links_from(routes: &Routes, from: ExchangeId) -> impl Iterator<Ite
     })
 }
 
+/// `Routed to 1 of 2 queues.` The `absent` ones are drawn, but not on the broker.
+pub fn summary(routes: &Routes, routing: &Routing, absent: usize) -> String {
+    let reached = routing.queues.len() as u64;
+    let all = (routes.queues().count() + absent) as u64;
+    match (reached, all) {
+        (0, _) => "Reached no queue.".into(),
+        (1, 1) => "Routed to the only queue.".into(),
+        (2, 2) => "Routed to both queues.".into(),
+        _ if reached == all => format!("Routed to all {}.", count(all, "queue")),
+        _ => format!("Routed to {} of {}.", grouped(reached), count(all, "queue")),
+    }
+}
+
 impl Why<'_> {
-    /// `Routed to 1 of 2 queues.`
+    #[cfg(test)]
     pub fn summary(&self) -> String {
-        let reached = self.routing.queues.len() as u64;
-        let all = (self.routes.queues().count() + self.ghosts.queues.len()) as u64;
-        match (reached, all) {
-            (0, _) => "Reached no queue.".into(),
-            (1, 1) => "Routed to the only queue.".into(),
-            (2, 2) => "Routed to both queues.".into(),
-            _ if reached == all => format!("Routed to all {}.", count(all, "queue")),
-            _ => format!("Routed to {} of {}.", grouped(reached), count(all, "queue")),
-        }
+        summary(self.routes, self.routing, self.ghosts.queues.len())
     }
 
     /// Whether the default exchange looked the key up among the queues' names.

@@ -27,6 +27,7 @@ mod resizer;
 mod share;
 mod stage;
 mod storage;
+mod survey;
 mod timeline;
 mod tools;
 mod topbar;
@@ -83,7 +84,7 @@ fn App(props: &PageProps) -> Html {
         editor.screen.presenting.then_some("presenting"),
         editor.screen.panel_raised.then_some("raised"),
         editor.comparison().map(|_| "comparing"),
-        editor.screen.panel_closed.then_some("closed"),
+        (editor.screen.panel_closed && editor.comparison().is_none()).then_some("closed"),
         activity,
     );
     html! {

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::dom::focus_search;
 use super::widgets::{Field, empty, icon, icons, prose, section, styled_button, value_of};
-use super::{Cx, PageProps};
+use super::{Cx, PageProps, survey};
 use crate::broker::Text;
 use crate::document::wiring::Wire;
 use crate::document::{Id, Node, code, count, grouped, list, name_search};
@@ -15,9 +15,11 @@ const MOST_ROWS: usize = 40;
 #[component]
 pub fn Outline(props: &PageProps) -> Html {
     let search = use_state(Text::default);
-    use_effect_with((), |()| focus_search());
     let cx = &props.handle.cx();
-    let editor = &*cx.editor;
+    let (editor, panel) = (&*cx.editor, cx.editor.screen.panel);
+    use_effect_with((), move |()| {
+        _ = (panel == Panel::Outline).then(focus_search)
+    });
     let is_wanted = name_search(&search);
     let mut groups = NewNode::ALL.map(|new| (new.kind().noun(), Vec::new()));
     for (id, node) in &editor.document().nodes {
@@ -31,7 +33,14 @@ pub fn Outline(props: &PageProps) -> Html {
         .iter()
         .find_map(|group| group.1.first())
         .map(|found| found.0);
+    let (takers, show_takers) = survey::takers(cx, &search, first.is_some()).unwrap_or_default();
+    let is_taken = !show_takers.is_empty();
     let onkeydown = cx.run(move |handle, event: KeyboardEvent| {
+        if event.key() == "Enter" && first.is_none() {
+            show_takers
+                .iter()
+                .for_each(|action| handle.send(action.clone()));
+        }
         let action = match event.key().as_str() {
             "Enter" => first.map(|id| Action::Reveal(vec![id])),
             "Escape" => Some(Action::Show(Panel::Inspect)),
@@ -47,26 +56,43 @@ pub fn Outline(props: &PageProps) -> Html {
         let label = format!("Add {}", new.kind().noun());
         styled_button("button small", None, &label, cx.on(Action::Add(*new)))
     };
+    let list = || {
+        html! {
+            <>
+                for (noun, found) in groups.iter().filter(|group| !group.1.is_empty()) {
+                    { section(&count(found.len() as u64, noun), html! {
+                        <ul class="outline">
+                            { for found.iter().take(MOST_ROWS).map(|(id, node)| row(cx, *id, node)) }
+                            if found.len() > MOST_ROWS {
+                                <li class="muted small">{ format!("{} more: type part of a name.", grouped((found.len() - MOST_ROWS) as u64)) }</li>
+                            }
+                        </ul>
+                    }) }
+                }
+                { takers.clone() }
+                if search.trim().is_empty() {
+                    { section("", html! { <div class="row">{ for NewNode::ALL[..4].iter().map(add) }</div> }) }
+                } else if first.is_none() && !is_taken {
+                    { empty("No such node", "Nothing has that in its name, and no binding takes it as a key.") }
+                }
+            </>
+        }
+    };
+    let body = match panel {
+        Panel::Table(sheet) => {
+            html! { <survey::Table key={sheet.name()} page={cx.props()} {sheet} search={(*search).clone()} /> }
+        }
+        Panel::Summary if search.is_empty() => survey::summary(cx),
+        _ => list(),
+    };
     html! {
         <>
-            { section("Outline", html! {
-                <>
-                    <input id="find-node" type="search" aria-label="Find a node" placeholder="Find a node by name"
-                        value={(*search).clone()} {oninput} {onkeydown} />
-                    <div class="row">{ for NewNode::ALL[..4].iter().map(add) }</div>
-                </>
-            }) }
-            for (noun, found) in groups.iter().filter(|group| !group.1.is_empty()) {
-                { section(&count(found.len() as u64, noun), html! {
-                    <ul class="outline">
-                        { for found.iter().take(MOST_ROWS).map(|(id, node)| row(cx, *id, node)) }
-                        if found.len() > MOST_ROWS {
-                            <li class="muted small">{ format!("{} more: type part of a name.", grouped((found.len() - MOST_ROWS) as u64)) }</li>
-                        }
-                    </ul>
-                }) }
-            }
-            if first.is_none() && !search.trim().is_empty() { { empty("No such node", "Nothing in this drawing has that in its name.") } }
+            <div class="section stack survey-head">
+                <input id="find-node" type="search" aria-label="Find a node" placeholder="Find a name or a routing key"
+                    autocomplete="off" autocapitalize="off" spellcheck="false" value={(*search).clone()} {oninput} {onkeydown} />
+                { survey::switcher(cx) }
+            </div>
+            <>{ body }</>
         </>
     }
 }
@@ -109,6 +135,7 @@ fn details(cx: &Cx, id: Id, node: &Node) -> Html {
     let wires = wires.filter(|wire| wire.edge.ends.from == shown || wire.edge.ends.to == shown);
     html! {
         <div class="stack outline-details">
+            { survey::surroundings(cx, id) }
             <ul class="outline-wires small">{ for wires.take(MOST_ROWS).map(|wire| connection(cx, wire)) }</ul>
             if !Port::of(node).is_empty() { { connect_field(cx, id) } }
             <div class="row">

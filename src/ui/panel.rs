@@ -4,12 +4,17 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use super::widgets::{icon_button, icons};
+use super::widgets::{icon_button, icons, menu, styled_button};
 use super::{Cx, capacity, check, code, course, inspect, outline, resizer, why};
 use crate::analysis::{Finding, Severity};
 use crate::editor::{Action, Panel};
 
-const TABS: [(Panel, &str); 6] = [
+type Tab = (Panel, &'static str);
+
+/// What fits in the bar. A menu of the rest takes the place of one.
+const MOST_TABS: usize = 6;
+const TABS: &[Tab] = &[
+    (Panel::Summary, "Overview"),
     (Panel::Inspect, "Inspect"),
     (Panel::Why, "Why"),
     (Panel::Check, "Check"),
@@ -23,18 +28,26 @@ pub fn view(cx: &Cx) -> Html {
     if cx.handle.embedded || editor.screen.presenting {
         return html! { <aside class="panel bare" aria-label="Lesson">{ course::card(cx) }</aside> };
     }
-    let name = TABS
-        .iter()
-        .find(|tab| tab.0 == editor.screen.panel)
-        .map_or("Outline", |tab| tab.1);
     if let Some(comparison) = editor.comparison() {
         return html! {
             <aside class="panel" aria-label="Side panel">
-                <div class="tab-bar narrow-only">{ icon_button(mark, label, cx.on(Action::RaisePanel(!raised))) }</div>
+                { resizer::view() }
+                <div class="tab-bar">{ toggles(cx) }</div>
                 <div class="panel-scroll">{ super::compare::view(cx, comparison) }</div>
             </aside>
         };
     }
+    let mut tabs = TABS.to_vec();
+    let open = match editor.screen.panel {
+        panel if panel.is_overview() => Panel::Summary,
+        panel => panel,
+    };
+    tabs.retain(|tab| tab.0 != Panel::Summary || tab.0 == open || editor.needs_overview());
+    let place = tabs.iter().position(|tab| tab.0 == open).unwrap_or(0);
+    let name = tabs[place].1;
+    let folded = fold(&mut tabs, place);
+    let item =
+        |(panel, label): &Tab| styled_button("menu-item", None, label, cx.on(Action::Show(*panel)));
     let body = match editor.screen.panel {
         Panel::Inspect => inspect::view(cx),
         Panel::Why => why::view(cx),
@@ -42,7 +55,9 @@ pub fn view(cx: &Cx) -> Html {
         Panel::Check => check::view(cx),
         Panel::Capacity => capacity::view(cx),
         Panel::Code => code::view(cx),
-        Panel::Outline => html! { <outline::Outline ..cx.props() /> },
+        Panel::Summary | Panel::Outline | Panel::Table(_) => {
+            html! { <outline::Outline ..cx.props() /> }
+        }
     };
     html! {
         <aside class="panel" aria-label="Side panel">
@@ -50,13 +65,24 @@ pub fn view(cx: &Cx) -> Html {
             { course::card(cx) }
             <div class="tab-bar">
                 <div role="tablist" aria-label="Panels" onkeydown={arrow_to_tab}>
-                    { for TABS.map(|(panel, label)| tab(cx, panel, label)) }
+                    { for tabs.iter().map(|(panel, label)| tab(cx, *panel, label, *panel == open)) }
                 </div>
+                if !folded.is_empty() { { menu("More panels", folded.iter().map(item).collect()) } }
                 { toggles(cx) }
             </div>
             <div class="panel-scroll"><div key={name} class="panel-body" role="tabpanel" tabindex="0" aria-label={name}>{ body }</div></div>
         </aside>
     }
+}
+
+/// Takes out the tabs that do not fit. The open one always does.
+fn fold(tabs: &mut Vec<Tab>, open: usize) -> Vec<Tab> {
+    if tabs.len() <= MOST_TABS {
+        return Vec::new();
+    }
+    let last = MOST_TABS - 2;
+    tabs[last..=open.max(last)].rotate_right(1);
+    tabs.split_off(last + 1)
 }
 
 /// A wide screen starts with the panel open, and a small one with it put away.
@@ -66,7 +92,11 @@ fn toggles(cx: &Cx) -> Html {
         true => (icons::DOWN, "Lower the panel"),
         false => (icons::UP, "Raise the panel"),
     };
-    let close = if closed { "Open the panel" } else { "Close the panel" };
+    let close = if closed {
+        "Open the panel"
+    } else {
+        "Close the panel"
+    };
     html! {
         <>
             <span class="raise">{ icon_button(mark, raise, cx.on(Action::RaisePanel(!raised))) }</span>
@@ -75,8 +105,7 @@ fn toggles(cx: &Cx) -> Html {
     }
 }
 
-fn tab(cx: &Cx, panel: Panel, label: &'static str) -> Html {
-    let selected = cx.editor.screen.panel == panel;
+fn tab(cx: &Cx, panel: Panel, label: &'static str, selected: bool) -> Html {
     let findings = match panel {
         Panel::Check => cx.course.findings(&cx.editor),
         _ => &[],

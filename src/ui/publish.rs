@@ -110,7 +110,7 @@ fn options(form: &Form<MessageEdit>) -> Html {
             </div>
         </div>
     };
-    html! { <div class="publish-options">{ menu(&counted("Headers, options", set), fields) }</div> }
+    html! { <div class="publish-options">{ menu(&counted("Headers, options", set).replace(" (", "\u{a0}("), fields) }</div> }
 }
 
 fn suggestions(cx: &Cx) -> Html {

@@ -23,7 +23,10 @@ pub fn view() -> Html {
             "ArrowRight" => KEY_STEP,
             _ => return,
         };
-        resize(&event, edge(&event).get_bounding_client_rect().left() as i32 + step);
+        resize(
+            &event,
+            edge(&event).get_bounding_client_rect().left() as i32 + step,
+        );
     };
     html! {
         <div class="resizer" role="separator" aria-orientation="vertical" aria-label="Width of the panel"

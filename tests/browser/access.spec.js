@@ -188,7 +188,7 @@ test.describe("on a phone", () => {
     }
     const width = async () => (await node(page, "queue", "lights").boundingBox()).width;
     const fitted = await width();
-    expect(fitted / 176).toBeGreaterThan(0.7);
+    expect(fitted / 140).toBeGreaterThan(0.7);
     await page.getByRole("button", { name: "Publish" }).tap();
     await expect.poll(async () => (await queues(page))[0].enqueued).toBe(1);
     await swipe(

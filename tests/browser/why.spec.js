@@ -119,7 +119,8 @@ test("a thousand queues are grouped, nearest miss first, and searched", async ({
   );
   await publish(page, "Room731");
   const cards = panel(page).getByRole("article");
-  await expect(cards).toHaveCount(3);
+  await expect(cards).toHaveCount(1);
+  await expect(panel(page)).toContainText("999 queues: no match in home.");
   await expect(cards.first()).toContainText("differ only in letter case");
   await panel(page).getByRole("searchbox").fill("m404");
   await expect(cards.getByRole("heading")).toHaveText(["room404"]);

@@ -39,6 +39,8 @@ function withDrawing(text, use) {
   return withPage(AT_REST, async (page) => {
     const idle = await idleRate(page);
     await open(page, text);
+    const ungroup = page.getByRole("button", { name: "Show every node" });
+    if (await ungroup.isVisible()) await ungroup.click();
     await page.waitForTimeout(1500);
     return use(page, idle);
   });

@@ -156,7 +156,12 @@ fn stack(
     Some(lead?.0)
 }
 
-fn about(fields: &mut Fields, kind: &str, directory: &Directory, repairs: &mut Repairs) -> Option<Id> {
+fn about(
+    fields: &mut Fields,
+    kind: &str,
+    directory: &Directory,
+    repairs: &mut Repairs,
+) -> Option<Id> {
     let reference = (kind == "note").then(|| fields.get("about"))??;
     let node = directory.find(reference, &["queue", "exchange", "consumer", "producer"]);
     if node.is_none() {

@@ -59,7 +59,8 @@ impl Curve {
     /// Whether it passes through any of these.
     pub fn crosses(&self, rects: &[Rect]) -> bool {
         self.segments().any(|points| {
-            let hull = Rect::spanning(points[0], points[3]).union(Rect::spanning(points[1], points[2]));
+            let hull =
+                Rect::spanning(points[0], points[3]).union(Rect::spanning(points[1], points[2]));
             let step = |n: u32| {
                 let [from, to] = [n, n + 1].map(|n| along(points, f64::from(n) / 24.0));
                 Rect::spanning(from, to)
@@ -119,6 +120,11 @@ impl Curve {
     /// For the `d` attribute of an SVG path.
     pub fn svg_path(&self) -> String {
         svg_points(&self.0, 'C')
+    }
+
+    /// From its end, so that the dashes of lines that arrive together are in step.
+    pub fn svg_path_backwards(&self) -> String {
+        svg_points(&self.0.iter().rev().copied().collect::<Vec<_>>(), 'C')
     }
 
     pub fn svg_arrow(&self) -> String {

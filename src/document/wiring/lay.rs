@@ -15,6 +15,7 @@ const MOST_LANES: usize = 16;
 pub const APPROACH: f64 = 20.0;
 /// Room for the words "dead letters".
 pub const SPILL_LABEL: f64 = 108.0;
+const TURN: Point = Point::new(28.0, 0.0);
 /// In a drawing with more nodes or wires than these, a wire minds only its own two ends.
 const MOST_AVOIDED: (usize, usize) = (80, 200);
 
@@ -69,7 +70,12 @@ pub fn wires(
             false => runs_forward(from, to) || !labels.is_empty(),
         };
         // All that spill into one node share one label.
-        if ends.kind.spills() && !named.insert(Ends { from: Id(in_front.into()), ..ends }) {
+        if ends.kind.spills()
+            && !named.insert(Ends {
+                from: Id(in_front.into()),
+                ..ends
+            })
+        {
             labels.clear();
         }
         if in_front {
@@ -148,7 +154,13 @@ pub fn run(
         let block = flow.turn(wire.label_block());
         let lane = wire.lane.filter(|(end, _)| {
             let rect = Rect::around(trip.end() + *end - Point::new(block.x / 2.0, 0.0), block);
-            let cramped = runs_forward(trip.from, trip.to) && rect.min.x < trip.from.max.x + 8.0;
+            let cramped = match runs_forward(trip.from, trip.to) {
+                true => rect.min.x < trip.from.max.x + 8.0,
+                // It has to turn into its lane.
+                false => {
+                    field.has_node_in(rect.union(Rect::around(rect.min - TURN, Point::default())))
+                }
+            };
             !cramped && (wire.labels.is_empty() || wire.place_labels(rect, flow, &mut field))
         });
         match lane {
@@ -160,8 +172,12 @@ pub fn run(
     // The plain ways come first, so that detours can keep off them.
     trips.retain(|(index, trip)| {
         let plain = field.plain_way(trip);
-        plain.map(|curve| wires[*index].follow(curve, flow)).is_none()
+        plain
+            .map(|curve| wires[*index].follow(curve, flow))
+            .is_none()
     });
+    // The longest come first, so that shorter ones can join them.
+    trips.order_by_score(|(_, trip)| -(trip.to.centre().y - trip.from.centre().y).abs());
     for (index, trip) in &trips {
         wires[*index].follow(field.detour(trip), flow);
     }

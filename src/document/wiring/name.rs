@@ -33,15 +33,28 @@ pub fn name_lines(name: &str, width: f64, most: usize) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let (mut lines, mut rest) = (Vec::new(), &letters[..]);
     while !rest.is_empty() {
-        let (mut end, left) = (fitting(&mut rest.iter(), width), most.saturating_sub(lines.len() + 1));
+        let (mut end, left) = (
+            fitting(&mut rest.iter(), width),
+            most.saturating_sub(lines.len() + 1),
+        );
         if end < rest.len() && left == 0 {
             let head = match most {
                 ..=1 => fitting(&mut rest.iter(), width / 2.0 - 0.5),
                 _ => 0,
             };
-            let room = if head > 0 { width / 2.0 - 0.5 } else { width - 1.0 };
+            let room = if head > 0 {
+                width / 2.0 - 0.5
+            } else {
+                width - 1.0
+            };
             let tail = &rest[rest.len() - fitting(&mut rest.iter().rev(), room)..];
-            lines.push(rest[..head].iter().chain(&['\u{2026}']).chain(tail).collect());
+            lines.push(
+                rest[..head]
+                    .iter()
+                    .chain(&['\u{2026}'])
+                    .chain(tail)
+                    .collect(),
+            );
             break;
         }
         if end < rest.len() {
@@ -67,7 +80,10 @@ mod tests {
     fn names_break_at_their_joints_and_lose_only_their_middle() {
         let lines = |name, width, most| name_lines(name, width, most).join("|");
         assert_eq!(lines("orders.created", 12.0, 2), "orders.created");
-        assert_eq!(lines("orders.created-eu_west", 10.0, 2), "orders.created-|eu_west");
+        assert_eq!(
+            lines("orders.created-eu_west", 9.0, 2),
+            "orders.created-|eu_west"
+        );
         assert_eq!(lines("ExtractedFileQueue", 8.0, 2), "ExtractedFile|Queue");
         assert_eq!(lines("aaaaaaaaaabbbbbbbbbb", 5.0, 1), "aaa…bbb");
         assert_eq!(lines("aaaaaaaaaabbbbbbbbbbc", 5.0, 2), "aaaaaaaa|…bbbbbc");

@@ -112,6 +112,10 @@ impl Field {
         }
     }
 
+    pub fn has_node_in(&self, rect: Rect) -> bool {
+        self.nodes.iter().any(|it| it.overlaps(rect))
+    }
+
     /// Takes a place for a wire's labels, if it is free.
     pub fn claim(&mut self, ends: Ends, rect: Rect) -> bool {
         let labels = self.labels.iter().map(|label| &label.1);
@@ -165,7 +169,12 @@ impl Field {
         let edge = edge.min(gate.x - 24.0).max(start.x);
         let narrow = bend_width((gate.y - start.y).abs());
         let wide = if alone { narrow } else { 2.0 * narrow };
-        let bends = [(edge, wide), (edge, narrow), (gate.x - narrow, narrow), (edge, 24.0)];
+        let bends = [
+            (edge, wide),
+            (edge, narrow),
+            (gate.x - narrow, narrow),
+            (edge, 24.0),
+        ];
         let mut curves = bends.into_iter().map(|(at, width)| {
             let at = at.max(start.x);
             let curve = Curve::from(start).line(Point::new(at, start.y));
@@ -197,24 +206,31 @@ impl Field {
         let lengths = corners.windows(2).map(|it| (it[1] - it[0]).length());
         let mut cost: f64 = lengths.map(|length| length + 20.0).sum();
         for pair in corners.windows(2) {
-            if cost >= limit {
+            if cost * 0.6 >= limit {
                 break;
             }
             let stretch = Rect::spanning(pair[0], pair[1]);
             let (near, beside) = (stretch.grown(11.0), stretch.grown(TRACK / 2.0 + 1.0));
             for rect in obstacles.iter().filter(|it| it.overlaps(near)) {
-                cost += if rect.overlaps(stretch) { 9_000.0 } else { 70.0 };
+                cost += if rect.overlaps(stretch) {
+                    9_000.0
+                } else {
+                    70.0
+                };
             }
             let mut joins = false;
             for (ends, track) in self.tracks.iter().filter(|it| it.1.overlaps(beside)) {
-                match (are_kin(*ends, trip.ends), is_level(*track) == is_level(stretch)) {
+                match (
+                    are_kin(*ends, trip.ends),
+                    is_level(*track) == is_level(stretch),
+                ) {
                     (true, along) => joins |= along,
                     (false, true) => cost += 500.0,
                     (false, false) => cost += 25.0,
                 }
             }
             // A line of its own is more to look at than one that it shares.
-            cost += if joins { 0.0 } else { 0.4 * stretch.size().length() };
+            cost += stretch.size().length() * if joins { -0.4 } else { 0.6 };
         }
         cost
     }
@@ -234,6 +250,10 @@ impl Field {
             let off = level - rect.centre().y;
             (off.abs() > rect.size().y / 2.0 + 18.0).then(|| side(rect, off.signum()))
         };
+        let is_shared = |(ends, track): &&(Ends, Rect)| {
+            are_kin(*ends, trip.ends) && !is_level(*track) && track.min.x > start.x + 8.0
+        };
+        let shared = self.tracks.iter().find(is_shared).map(|it| it.1.min.x);
         let mut best = (f64::MAX, Vec::new(), false);
         for level in levels {
             if (level - gate.y).abs() > best.0 {
@@ -243,6 +263,7 @@ impl Field {
             let out = self.shaft(trip, &obstacles, start, level, 1.0);
             let back = self.shaft(trip, &obstacles, gate, level, -1.0);
             let mut exits = vec![vec![start, Point::new(out, start.y), at(out)]];
+            exits.extend(shared.map(|x| vec![start, Point::new(x, start.y), at(x)]));
             let mut entries = vec![vec![at(back), Point::new(back, gate.y), gate]];
             if let Some(port) = beyond(from, level).filter(|_| trip.ends.kind.spills()) {
                 let port = port + Point::new(from.size().x / 8.0, 0.0);

@@ -1,5 +1,6 @@
 //! The drawing as the user sees it. Fitting, opening stacks and focusing leave the drawing as it is.
 
+mod focus;
 mod highlight;
 mod scene;
 mod trace;
@@ -12,16 +13,20 @@ pub use traffic::{SLOTS, Token, TokenStyle, Traffic};
 pub use viewport::Viewport;
 
 use super::{Gesture, NewNode};
-use crate::broker::{Map, Set};
-use crate::document::{Id, Node, Point, Rect, wiring};
-use crate::interop::{self, LEGIBLE_ZOOM};
+use crate::analysis::survey::Group;
+use crate::broker::{Map, Message, Set};
+use crate::document::{Id, Node, Point, Rect};
+use crate::interop::LEGIBLE_ZOOM;
 use crate::sim::Sim;
 use scene::Projection;
 
 /// A canvas lower than this has no room for a drawing that flows down.
-const SQUEEZED: f64 = 220.0;
-/// Publishing in an unreadable overview focuses on the exchange, if it has no more wires than this.
-const FOLLOWED_WIRES: usize = 60;
+const SQUEEZED: f64 = 170.0;
+/// One lower than this has none for the house as well.
+const LOW: f64 = 340.0;
+/// Publishing in an unreadable overview shows all that the exchange leads to, if it has no more
+/// bindings than this. With more, it shows only the queues that are reached.
+const FOLLOWED: usize = 20;
 /// A drawing this small is fitted again when a new node lands out of view.
 const FEW_NODES: usize = 16;
 
@@ -30,6 +35,8 @@ pub struct Canvas {
     pub scene: Scene,
     pub view: Viewport,
     pub filter: Filter,
+    /// What stands for the scene when, fitted, it cannot be read.
+    pub groups: Vec<Group>,
     /// Wires are as thick as their traffic.
     pub weighted: bool,
     pub gesture: Option<Gesture>,
@@ -48,25 +55,26 @@ pub struct Guess {
 pub enum Direction {
     Upstream,
     Downstream,
+    /// What leads to it, what it leads to, and where a queue's failures go.
+    Around,
 }
 
 /// Which nodes are shown.
 #[derive(Default)]
 pub struct Filter {
     open_stacks: Set<Id>,
-    focus: Option<Focus>,
-}
-
-/// Only what is upstream or downstream of one node, laid out afresh.
-struct Focus {
-    from: Id,
-    direction: Direction,
-    positions: Map<Id, Point>,
+    focus: Option<(Id, Direction)>,
+    /// The groups that are open, each within the one before.
+    pub trail: Vec<Group>,
+    /// The user would rather see every node, however small.
+    pub ungrouped: bool,
+    /// What the focus or the open group leaves, laid out afresh.
+    positions: Option<Map<Id, Point>>,
 }
 
 impl Filter {
     pub fn focused(&self) -> Option<(Id, Direction)> {
-        self.focus.as_ref().map(|it| (it.from, it.direction))
+        self.focus
     }
 
     pub fn is_open(&self, stack: Id) -> bool {
@@ -76,26 +84,31 @@ impl Filter {
     /// The node that shows this one, or nothing if it is out of focus.
     fn drawn_as(&self, id: Id, node: &Node) -> Option<Id> {
         let lead = node.stack.filter(|lead| !self.is_open(*lead)).unwrap_or(id);
-        (self.focus.is_none() || self.focused_position(id).is_some()).then_some(lead)
+        (self.positions.is_none() || self.focused_position(id).is_some()).then_some(lead)
     }
 
     fn focused_position(&self, id: Id) -> Option<Point> {
-        self.focus.as_ref()?.positions.get(&id).copied()
+        self.positions.as_ref()?.get(&id).copied()
     }
 }
 
 impl Canvas {
     pub(super) fn rebuild(&mut self, sim: &Sim) {
-        let focused = self.filter.focused();
-        let focused = focused.filter(|(id, _)| sim.document().node(*id).is_some());
-        self.filter.focus = focused.map(|(from, direction)| Focus::new(sim, from, direction));
+        self.filter.lay_out(sim);
         self.scene
             .rebuild(sim.document(), sim.routes(), &self.filter);
+        if !self.groups.is_empty() {
+            self.regroup(sim);
+        }
     }
 
     pub(super) fn fit(&mut self, sim: &Sim) {
+        self.groups.clear();
+        if self.view.is_narrow() {
+            self.filter.lay_out(sim);
+        }
         self.scene.projection = match self.view.is_narrow() && self.view.size.y > SQUEEZED {
-            true => Projection::turned(sim.document(), &self.filter),
+            true => Projection::turned(sim.document(), &self.filter, self.view.size.y < LOW),
             false => Projection::default(),
         };
         self.gesture = None;
@@ -104,6 +117,9 @@ impl Canvas {
         self.view.fit(self.scene.bounds().unwrap_or(nothing));
         if self.scene.nodes.is_empty() {
             self.view.zoom = if self.view.is_narrow() { 0.75 } else { 1.0 };
+        }
+        if self.is_too_far() {
+            self.regroup(sim);
         }
     }
 
@@ -139,16 +155,13 @@ impl Canvas {
         } else {
             self.filter.open_stacks.extend(leads);
         }
-
+        self.filter.ungrouped = true;
         self.fit(sim);
     }
 
     pub(super) fn focus(&mut self, sim: &Sim, focus: Option<(Id, Direction)>) {
-        self.filter.focus = focus.map(|(from, direction)| Focus {
-            from,
-            direction,
-            positions: Map::default(),
-        });
+        self.filter.focus = focus;
+        self.filter.trail.clear();
         self.fit(sim);
         // A focus is for reading, even if it then does not fit.
         let subject = focus.and_then(|(from, _)| Some(self.scene.node(from)?.rect));
@@ -159,16 +172,27 @@ impl Canvas {
     }
 
     /// Makes sure that what an exchange does with a message can be seen.
-    pub(super) fn look_at_exchange(&mut self, sim: &Sim, name: &str) {
-        let Some(id) = sim.document().exchange_named(name) else {
+    pub(super) fn look_at_message(&mut self, sim: &Sim, message: &Message) {
+        let Some(id) = sim.document().exchange_named(&message.exchange) else {
             return;
         };
-        let wires = self.scene.wires.iter();
-        let outgoing = wires.filter(|wire| wire.edge.ends.from == id).count();
-        let far = self.view.zoom < 0.3 && self.scene.nodes.len() > 2 * FOLLOWED_WIRES;
-        if self.scene.node(id).is_none()
-            || (far && outgoing <= FOLLOWED_WIRES && self.filter.focused().is_none())
-        {
+        let is_far = self.shows_groups() || (self.view.zoom < 0.3 && self.groups.len() > 1);
+        if !is_far && self.filter.positions.is_none() {
+            return;
+        }
+        let routes = sim.routes();
+        let queues = routes
+            .route(message)
+            .map(|it| it.queues)
+            .unwrap_or_default();
+        let mut path: Vec<Id> = queues.iter().map(|it| Id(routes.queue(*it).tag)).collect();
+        path.push(id);
+        let is_hidden = path.iter().any(|id| self.scene.node(*id).is_none());
+        let bindings = sim.document().bindings.values();
+        let outgoing = bindings.filter(|it| it.source == id).count();
+        if (is_far || is_hidden) && outgoing > FOLLOWED && (2..=FOLLOWED).contains(&path.len()) {
+            self.show_only(sim, "the message's way", &path);
+        } else if is_hidden || (is_far && outgoing <= 3 * FOLLOWED) {
             self.focus(sim, Some((id, Direction::Downstream)));
         }
     }
@@ -191,6 +215,9 @@ impl Canvas {
         if nodes.iter().any(|id| self.scene.node(*id).is_none()) {
             self.focus(sim, None);
         }
+        if self.shows_groups() && !nodes.is_empty() {
+            return self.single_out(sim, nodes);
+        }
         let placed = nodes.iter().filter_map(|id| self.scene.node(*id));
         let Some(bounds) = placed.map(|placed| placed.rect).reduce(Rect::union) else {
             return;
@@ -200,33 +227,5 @@ impl Canvas {
             self.view.fit(bounds.grown(120.0));
         }
         self.view.include(bounds);
-    }
-}
-
-impl Focus {
-    fn new(sim: &Sim, from: Id, direction: Direction) -> Self {
-        let edges = wiring::edges(sim.document(), sim.routes(), &|id| id);
-        let mut reached = Set::from_iter([from]);
-        let mut next: Map<Id, Vec<Id>> = Map::default();
-        for ends in edges.iter().map(|edge| edge.ends) {
-            match direction {
-                Direction::Upstream => next.entry(ends.to).or_default().push(ends.from),
-                Direction::Downstream => next.entry(ends.from).or_default().push(ends.to),
-            }
-        }
-        let mut waiting = vec![from];
-        while let Some(id) = waiting.pop() {
-            let found = next.remove(&id).unwrap_or_default();
-            reached.extend(&found);
-            waiting.extend(found);
-        }
-        let mut part = sim.document().extract(&reached);
-        part.policies.clone_from(&sim.document().policies);
-        interop::tidy(&mut part);
-        Self {
-            from,
-            direction,
-            positions: part.nodes.iter().map(|(id, node)| (*id, node.at)).collect(),
-        }
     }
 }

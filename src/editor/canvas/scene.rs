@@ -35,24 +35,26 @@ pub struct Projection {
     pub flow: Flow,
     /// How much a turned drawing is spread, across its flow.
     spread: f64,
+    /// The house is left out of what is fitted.
+    low: bool,
 }
 
 impl Projection {
     /// Flowing down, spread just enough to keep nodes apart.
-    pub(super) fn turned(document: &Document, filter: &Filter) -> Self {
+    pub(super) fn turned(document: &Document, filter: &Filter, low: bool) -> Self {
         let all = document.nodes.iter();
-        let nodes: Vec<&Node> = all
+        let nodes: Vec<(&Node, Point)> = all
             .filter(|(id, node)| !node.is_aside() && filter.drawn_as(**id, node) == Some(**id))
-            .map(|(_, node)| &**node)
+            .map(|(id, node)| (&**node, filter.focused_position(*id).unwrap_or(node.at)))
             .take(MOST_TURNED + 1)
             .collect();
-        if nodes.len() > MOST_TURNED || filter.focused().is_some() {
+        if nodes.len() > MOST_TURNED {
             return Self::default();
         }
         let mut spread: f64 = 1.0;
-        for (index, a) in nodes.iter().enumerate() {
-            for b in &nodes[..index] {
-                let (apart, needed) = (a.at - b.at, (a.size() + b.size()) * 0.5);
+        for (index, (a, here)) in nodes.iter().enumerate() {
+            for (b, there) in &nodes[..index] {
+                let (apart, needed) = (*here - *there, (a.size() + b.size()) * 0.5);
                 if apart.x.abs() * TURNED_LENGTH < needed.y + 8.0 {
                     // A queue and an exchange abreast are likely to have a dead-letter label between them.
                     let labelled = [(a, b), (b, a)]
@@ -63,12 +65,13 @@ impl Projection {
                 }
             }
         }
-        let levels = nodes.iter().map(|node| node.at.y);
+        let levels = nodes.iter().map(|node| node.1.y);
         let breadth = levels.clone().fold(f64::MIN, f64::max) - levels.fold(f64::MAX, f64::min);
         match breadth * spread <= TURNED_BREADTH {
             true => Self {
                 flow: Flow::Down,
                 spread,
+                low,
             },
             false => Self::default(),
         }
@@ -136,7 +139,13 @@ impl Scene {
                 .is_some()
         });
         let rect_of = |id| self.nodes[self.places[&id]].rect;
-        self.wires = wiring::wires(document, edges, &rect_of, self.projection.flow, Some(&self.rects()));
+        self.wires = wiring::wires(
+            document,
+            edges,
+            &rect_of,
+            self.projection.flow,
+            Some(&self.rects()),
+        );
         self.by_ends = self.wires.iter().map(|w| w.edge.ends).zip(0..).collect();
     }
 
@@ -172,7 +181,10 @@ impl Scene {
         for placed in &mut self.nodes {
             let grown = Rect::around(placed.rect.centre(), placed.rect.size() + CONSOLE);
             // A neighbour may grow as well.
-            let room = Rect::around(grown.centre(), grown.size() + CONSOLE + Point::new(8.0, 8.0));
+            let room = Rect::around(
+                grown.centre(),
+                grown.size() + CONSOLE + Point::new(8.0, 8.0),
+            );
             let is_alone = rects.iter().filter(|it| it.overlaps(room)).count() == 1;
             if is_alone && document.nodes[&placed.id].consumer().is_some() {
                 placed.rect = grown;
@@ -186,7 +198,8 @@ impl Scene {
         for (place, placed) in self.nodes.iter().enumerate() {
             let node = &document.nodes[&placed.id];
             let about = node.about.and_then(|id| self.places.get(&id));
-            self.notes.extend(about.map(|at| (placed.id, self.nodes[*at].id)));
+            self.notes
+                .extend(about.map(|at| (placed.id, self.nodes[*at].id)));
             if !node.frame.is_empty() {
                 let number = *numbers.entry(&node.frame).or_insert(self.frames.len());
                 if number == self.frames.len() {
@@ -201,7 +214,9 @@ impl Scene {
     pub fn frames(&self) -> impl Iterator<Item = (&Text, Rect, Id)> {
         self.frames.iter().map(|(name, places)| {
             let first = self.nodes[places[0]];
-            let all = places.iter().fold(first.rect, |all, at| all.union(self.nodes[*at].rect));
+            let all = places
+                .iter()
+                .fold(first.rect, |all, at| all.union(self.nodes[*at].rect));
             let mut outline = all.grown(FRAME_MARGIN);
             outline.min.y -= FRAME_TITLE;
             (name, outline, first.id)
@@ -225,7 +240,7 @@ impl Scene {
         ids
     }
 
-    /// The house comes first, and is part of what is fitted. Notes are a swipe below.
+    /// The house comes first, and is part of what is fitted if there is room. Notes are a swipe below.
     fn put_asides_below(&mut self, document: &Document) {
         let flowing = self
             .nodes
@@ -241,7 +256,7 @@ impl Scene {
         asides.order_by_key(|placed| is_note(placed));
         for placed in asides {
             let size = placed.rect.size();
-            if is_note(placed) {
+            if is_note(placed) || self.projection.low {
                 self.fold = self.fold.or(Some(top));
             }
             let centre = Point::new(bounds.centre().x, top + 16.0 + size.y / 2.0);
@@ -294,7 +309,13 @@ impl Scene {
         }
         let rects = self.rects();
         let rect_of = |id| rects[self.places[&id]];
-        wiring::run(&mut self.wires, wires, &rect_of, self.projection.flow, &rects);
+        wiring::run(
+            &mut self.wires,
+            wires,
+            &rect_of,
+            self.projection.flow,
+            &rects,
+        );
     }
 
     /// Where wires of the flow arrive.
@@ -330,19 +351,22 @@ impl Scene {
                 return Some(handle.map_or(Hit::Node(placed.id), |p| Hit::Handle(placed.id, *p)));
             }
         }
-        let on_title = |rect: Rect| rect.contains(point) && point.y < rect.min.y + FRAME_TITLE + 4.0;
+        let on_title =
+            |rect: Rect| rect.contains(point) && point.y < rect.min.y + FRAME_TITLE + 4.0;
         let title = self.frames().find(|frame| on_title(frame.1));
         let labelled = self.wires.iter().find_map(|wire| {
             let label = wire.labels.iter().find(|l| l.rect.contains(point))?;
             Some(Hit::Wire(wire.edge.ends, label.bindings.first().copied()))
         });
-        labelled.or(title.map(|frame| Hit::Frame(frame.2))).or_else(|| {
-            let mut wires = self.wires.iter();
-            let wire = wires.find(|wire| wire.curve.passes(point, reach / 2.0))?;
-            Some(Hit::Wire(
-                wire.edge.ends,
-                wire.edge.bindings.first().copied(),
-            ))
-        })
+        labelled
+            .or(title.map(|frame| Hit::Frame(frame.2)))
+            .or_else(|| {
+                let mut wires = self.wires.iter();
+                let wire = wires.find(|wire| wire.curve.passes(point, reach / 2.0))?;
+                Some(Hit::Wire(
+                    wire.edge.ends,
+                    wire.edge.bindings.first().copied(),
+                ))
+            })
     }
 }

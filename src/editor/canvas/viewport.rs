@@ -72,7 +72,9 @@ impl Viewport {
             true if self.bare => (Point::new(8.0, 8.0), Point::new(8.0, 8.0)),
             true if self.is_narrow() => (Point::new(TOOLS + 8.0, 8.0), Point::new(6.0, 8.0)),
             true => (Point::new(TOOLS + 14.0, 12.0), Point::new(TOOLS, 8.0)),
-            false if self.bare || self.magnified => (Point::new(24.0, 24.0), Point::new(24.0, 24.0)),
+            false if self.bare || self.magnified => {
+                (Point::new(24.0, 24.0), Point::new(24.0, 24.0))
+            }
             false => (Point::new(16.0, TOOLS + 16.0), Point::new(16.0, 12.0)),
         };
         Rect::spanning(least, self.size - most)

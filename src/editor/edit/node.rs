@@ -3,8 +3,8 @@
 use super::{ANY, Number, ServiceEdit, TableEdit, out_of_range, up_to, whole};
 use crate::broker::{Table, Text};
 use crate::document::{
-    Actuator, Consumer, Device, Document, Draft, Id, Kind, Node, Point, Producer, Reaction, grouped,
-    limits,
+    Actuator, Consumer, Device, Document, Draft, Id, Kind, Node, Point, Producer, Reaction,
+    grouped, limits,
 };
 
 /// The rooms that the house has.

@@ -1,4 +1,6 @@
 mod agreement;
+mod around;
+mod folding;
 mod helpers;
 mod story;
 mod wording;

@@ -39,8 +39,13 @@ pub fn to_svg(document: &Document) -> String {
     let mut frames: BTreeMap<&str, Rect> = BTreeMap::new();
     for (_, node) in nodes.clone() {
         if let Some(about) = node.about {
-            let ([x, y], [to_x, to_y]) = (whole(node.at), whole(rect_of(drawn_as(document, about)).centre()));
-            picture.0 += &format!("<path d=\"M{x} {y}L{to_x} {to_y}\" stroke=\"#c9b560\" stroke-dasharray=\"2 4\"/>\n");
+            let ([x, y], [to_x, to_y]) = (
+                whole(node.at),
+                whole(rect_of(drawn_as(document, about)).centre()),
+            );
+            picture.0 += &format!(
+                "<path d=\"M{x} {y}L{to_x} {to_y}\" stroke=\"#c9b560\" stroke-dasharray=\"2 4\"/>\n"
+            );
         }
         if !node.frame.is_empty() {
             let mut outline = node.rect().grown(14.0);
@@ -64,7 +69,10 @@ pub fn to_svg(document: &Document) -> String {
     }
     wires.iter().for_each(|wire| picture.labels(wire));
 
-    let bounds = rects.into_iter().chain(frames.into_values()).chain(wires.iter().map(Wire::bounds));
+    let bounds = rects
+        .into_iter()
+        .chain(frames.into_values())
+        .chain(wires.iter().map(Wire::bounds));
     let bounds = bounds.reduce(Rect::union).unwrap_or_default().grown(MARGIN);
     let ([x, y], [width, height]) = (whole(bounds.min), whole(bounds.size()));
     let title = match &*document.settings.title {
@@ -234,7 +242,11 @@ impl Picture {
         let top = node.at - Point::new(0.0, 8.0 * rows as f64 - 2.0);
         let caption = shortened(&caption, ((width - 12.0) / 5.6) as usize);
         self.text(top, CENTRED_CAPTION, colour, &caption);
-        let lines = name_lines(node.label(), (width - node.name_margin()) / 14.0 + 0.01, rows);
+        let lines = name_lines(
+            node.label(),
+            (width - node.name_margin()) / 14.0 + 0.01,
+            rows,
+        );
         for (row, line) in lines.iter().enumerate() {
             let at = top + Point::new(0.0, 17.0 + 16.0 * row as f64);
             self.text(at, CENTRED_HEADING, INK, line);

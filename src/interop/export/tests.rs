@@ -110,7 +110,13 @@ fn awkward_names_add_no_markup() {
     let only = |text: String, marks: &str| text.replace(|it| !marks.contains(it), "");
     let markup = |document: &Document| {
         let mermaid = only(to_mermaid(document), "\"<>|[]{}()`%*\n");
-        (mermaid, only(to_svg(document), "<>\n"))
+        // A long name takes a second line of text.
+        let mut svg: Vec<String> = only(to_svg(document), "<>\n")
+            .lines()
+            .map(String::from)
+            .collect();
+        svg.dedup_by(|a, b| a == b && a == "<><>");
+        (mermaid, svg)
     };
     for name in AWKWARD {
         assert_eq!(markup(&drawn(name)), markup(&drawn("plain")), "{name}");

@@ -209,7 +209,10 @@ impl Flow {
         let (first, mut top, mut bottom) = (range.start, f64::MAX, f64::MIN);
         for node in self.layers[range.clone()].iter().flatten() {
             let half = self.shapes[*node].height() / 2.0;
-            (top, bottom) = (top.min(self.y[*node] - half), bottom.max(self.y[*node] + half));
+            (top, bottom) = (
+                top.min(self.y[*node] - half),
+                bottom.max(self.y[*node] + half),
+            );
         }
         let mut strip = Strip {
             height: bottom - top,
@@ -233,7 +236,9 @@ impl Flow {
                     };
                     // From afar a key is drawn larger, and a tall pile of keys needs room to converge.
                     column.gap = column.gap.max(bend + labels.x * 1.15 + labels.y * 0.06);
-                    column.nodes.extend(self.nodes.get(node).map(|it| (*it, y - top)));
+                    column
+                        .nodes
+                        .extend(self.nodes.get(node).map(|it| (*it, y - top)));
                 }
                 strip.columns.push(column);
             }

@@ -5,7 +5,7 @@ use super::flow::Flow;
 use super::ranks::{self, Edge};
 use crate::broker::{Map, Routes};
 use crate::document::wiring::{self, EdgeKind, ROW_HEIGHT, edges, wires};
-use crate::document::{Document, Id, Node, Point, Rect};
+use crate::document::{Document, Id, Node, Point, Rect, name_order};
 use crate::order::Order;
 
 pub struct Graph {
@@ -29,7 +29,9 @@ impl Graph {
         mut ids: Vec<Id>,
         drawn_as: &dyn Fn(Id) -> Id,
     ) -> Self {
-        let keyed = ids.iter().map(|id| (reading_order(&document.nodes[id]), *id));
+        let keyed = ids
+            .iter()
+            .map(|id| (reading_order(&document.nodes[id]), *id));
         let mut keyed: Vec<(String, Id)> = keyed.collect();
         keyed.order_by(|a, b| a.0.cmp(&b.0));
         ids = keyed.iter().map(|(_, id)| *id).collect();
@@ -52,7 +54,13 @@ impl Graph {
         let mut fed = vec![false; ids.len()];
         let all = edges(document, routes, drawn_as);
         // Only the labels are wanted here, so the wires are not run.
-        for wire in wires(document, all, &|_| Rect::default(), wiring::Flow::Across, None) {
+        for wire in wires(
+            document,
+            all,
+            &|_| Rect::default(),
+            wiring::Flow::Across,
+            None,
+        ) {
             let ends = wire.edge.ends;
             let Some((&from, &to)) = numbers.get(&ends.from).zip(numbers.get(&ends.to)) else {
                 continue;
@@ -65,7 +73,12 @@ impl Graph {
             // A service that publishes may well close a cycle.
             let returns = document.nodes[&ends.from].consumer().is_some();
             let soft = spills || returns || ends.kind == EdgeKind::Implicit;
-            links.push(Edge { from, to, soft, spills });
+            links.push(Edge {
+                from,
+                to,
+                soft,
+                spills,
+            });
             fed[to] = true;
         }
         let queues = document.queue_ids();
@@ -73,9 +86,17 @@ impl Graph {
             // `orders.retry` belongs with `orders`, even if nothing that is drawn leads to it.
             let stem = node.name.rsplit_once(['.', '-', '_']).map(|parts| parts.0);
             let kin = stem.and_then(|stem| queues.get(stem));
-            let owner = node.about.as_ref().or(kin.filter(|_| node.queue().is_some() && !fed[to]));
+            let owner = node
+                .about
+                .as_ref()
+                .or(kin.filter(|_| node.queue().is_some() && !fed[to]));
             if let Some(&from) = owner.and_then(|id| numbers.get(id)) {
-                links.push(Edge { from, to, soft: false, spills: false });
+                links.push(Edge {
+                    from,
+                    to,
+                    soft: false,
+                    spills: false,
+                });
             }
         }
         links.retain(|link| link.from != link.to);
@@ -104,7 +125,9 @@ impl Graph {
             // What belongs together stays together, in the order in which messages pass.
             let layers = ranks::layers(count, &self.edges);
             for (whole, nodes) in ranks::parts(count, &self.edges).iter().enumerate() {
-                nodes.iter().for_each(|node| homes[*node] = (whole, layers[*node]));
+                nodes
+                    .iter()
+                    .for_each(|node| homes[*node] = (whole, layers[*node]));
             }
             parts.order_by_key(|part| (self.nodes[part[0]].frame, homes[part[0]]));
         }
@@ -135,10 +158,8 @@ impl Graph {
     }
 }
 
-/// By frame, kind and name, with `q2` before `q10`: the order of nodes that edges do not decide.
+/// By frame, kind and name: the order of nodes that edges do not decide.
 fn reading_order(node: &Node) -> String {
-    let stem = node.name.trim_end_matches(|it: char| it.is_ascii_digit());
-    let number = &node.name[stem.len()..];
-    let (kind, stem) = (node.kind.noun(), stem.to_ascii_lowercase());
-    format!("{}\0{kind} {stem} {number:0>12}", node.frame)
+    let (kind, name) = (node.kind.noun(), name_order(&node.name));
+    format!("{}\0{kind} {name}", node.frame)
 }

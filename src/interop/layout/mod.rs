@@ -83,7 +83,8 @@ fn arrange(graph: &Graph) -> Block {
     let mut best = (-1.0, Block::default());
     // Without their dead-letter edges, a queue and its retry queue are rows, one below the other.
     for spills_lead in [true, false] {
-        if !spills_lead && !(few && graph.edges.iter().any(|edge| edge.spills)) {
+        let may_part = few && graph.edges.iter().any(|edge| edge.spills);
+        if !spills_lead && !may_part {
             break;
         }
         let (mut flows, loose) = graph.parts(spills_lead);

@@ -59,7 +59,8 @@ pub fn in_columns(strips: &[Strip], height: f64, shapes: &[Shape]) -> Block {
 impl Block {
     fn put(&mut self, node: usize, left: f64, middle: f64, shape: Shape) {
         let centre = Point::new(left + shape.size.x / 2.0, middle);
-        self.centres.push((node, Point::new(centre.x.round(), centre.y.round())));
+        self.centres
+            .push((node, Point::new(centre.x.round(), centre.y.round())));
         self.size.x = self.size.x.max(left + shape.size.x);
         self.size.y = self.size.y.max(middle + shape.height() / 2.0);
     }
@@ -71,7 +72,10 @@ impl Block {
         let depth = pile.iter().map(|it| it.0.columns.len()).max();
         let mut first = true;
         for index in 0..depth.unwrap_or(0) {
-            let columns = || pile.iter().filter_map(|it| Some((it.0.columns.get(index)?, it.1)));
+            let columns = || {
+                pile.iter()
+                    .filter_map(|it| Some((it.0.columns.get(index)?, it.1)))
+            };
             let gap = columns().map(|it| it.0.gap).fold(0.0, f64::max);
             let left = (self.size.x + if first { gap } else { gap.max(MARGIN) }).ceil();
             for (column, top) in columns() {
@@ -93,9 +97,18 @@ impl Block {
         let margin = if used.x > 0.0 { 40.0 } else { 0.0 };
         let even = (all * cell.y * ROOM.x / ROOM.y / cell.x).sqrt();
         let mut best = (0.0, Point::default(), 1);
-        for corner in [Point::new(0.0, used.y + margin), Point::new(used.x + margin, 0.0)] {
+        for corner in [
+            Point::new(0.0, used.y + margin),
+            Point::new(used.x + margin, 0.0),
+        ] {
             let beside = all / (used.y / cell.y).floor().max(1.0);
-            for columns in [used.x / cell.x, even, even + 1.0, beside.ceil(), used.x / cell.x + 1.0] {
+            for columns in [
+                used.x / cell.x,
+                even,
+                even + 1.0,
+                beside.ceil(),
+                used.x / cell.x + 1.0,
+            ] {
                 let columns = columns.floor().min(all).max(1.0);
                 let far = corner + Point::new(columns * cell.x, (all / columns).ceil() * cell.y);
                 let zoom = zoom(Point::new(far.x.max(used.x), far.y.max(used.y))).min(1.0);
@@ -109,7 +122,12 @@ impl Block {
             let (column, row) = ((index % columns) as f64, (index / columns) as f64);
             let shape = shapes[*node];
             let middle = corner.y + row * cell.y + shape.size.y / 2.0;
-            self.put(*node, corner.x + column * cell.x + shape.labels.x, middle, shape);
+            self.put(
+                *node,
+                corner.x + column * cell.x + shape.labels.x,
+                middle,
+                shape,
+            );
         }
         self
     }

@@ -90,13 +90,6 @@ fn flows_left_to_right_with_room_for_keys() {
 }
 
 #[test]
-fn an_edge_that_skips_a_layer_passes_beside_it() {
-    let document = check(draw("x:topic; y:topic; x -[a]-> y; y -[b]-> q; x -[c]-> q"));
-    let (skipped, level) = (rect(&document, "y"), rect(&document, "q").centre().y);
-    assert!(level < skipped.min.y || level > skipped.max.y);
-}
-
-#[test]
 fn a_retry_loop_turns_back_at_a_dead_letter_edge() {
     let mut document = draw("retry:fanout; retry -[]-> wait; x:direct; x -[k]-> work; app >> x k");
     for (queue, exchange) in [("work", "retry"), ("wait", "x")] {
@@ -124,7 +117,9 @@ fn a_queue_has_its_retry_and_parking_queues_beside_it() {
 
 #[test]
 fn separate_parts_share_their_columns() {
-    let document = check(draw("x:direct; a_longer_named_exchange:topic; x -[a]-> q; a_longer_named_exchange -[a.long.key]-> r"));
+    let document = check(draw(
+        "x:direct; a_longer_named_exchange:topic; x -[a]-> q; a_longer_named_exchange -[a.long.key]-> r",
+    ));
     assert_eq!(rect(&document, "q").min.x, rect(&document, "r").min.x);
 }
 

@@ -2,13 +2,15 @@
 
 use yew::prelude::*;
 
-use super::{PanelState, connections, consumer, exchange, fields, help, more, opening, producer, queue};
+use super::{
+    PanelState, connections, consumer, exchange, fields, help, more, opening, producer, queue,
+};
 use crate::broker::Text;
 use crate::document::{Id, Kind, Node, code, count, grouped, list};
 use crate::editor::edit::{Edit, NodeEdit};
 use crate::editor::{Action, Port, feeds};
-use crate::ui::widgets::{Field, Form, button, disclosure, icons, prose};
-use crate::ui::{Cx, activity};
+use crate::ui::widgets::{Field, Form, button, disclosure, icons, prose, section};
+use crate::ui::{Cx, activity, survey};
 
 const SEVERAL: &str = "M3 3h9v9H3Zm5 12v2h9V8h-2";
 
@@ -45,7 +47,11 @@ pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
                 exchange::settings(&form, id, node, part),
             )
         }
-        Kind::Queue(part) => (name, nothing(), queue::settings(&form, Some(id), part)),
+        Kind::Queue(part) => (
+            name,
+            surroundings(cx, id),
+            queue::settings(&form, Some(id), part),
+        ),
         Kind::Consumer(part) => (
             name,
             nothing(),
@@ -55,7 +61,12 @@ pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
             let commit = form.commit(NodeEdit::NoteText);
             let heading = form.text(Field::new("Heading"), &node.name, NodeEdit::NoteHeading);
             let text = Field::new("Text").area(text, commit);
-            let body = fields(&[heading, text, attachment(cx, &form, node), frame(&form, node)]);
+            let body = fields(&[
+                heading,
+                text,
+                attachment(cx, &form, node),
+                frame(&form, node),
+            ]);
             return Some(opening(cx, icons::of_kind(&node.kind), "Note", body));
         }
         Kind::House => {
@@ -83,6 +94,11 @@ pub fn view(cx: &Cx, id: Id, state: &PanelState) -> Option<Html> {
         Some(true) => [opening, main, rest, connections, activity],
         _ => [opening, activity, main, connections, rest],
     }))
+}
+
+/// In a small drawing, the canvas says as much.
+fn surroundings(cx: &Cx, id: Id) -> Html {
+    html! { if cx.editor.needs_overview() { { section("", survey::surroundings(cx, id)) } } }
 }
 
 fn frame(form: &Form<NodeEdit>, node: &Node) -> Html {

@@ -9,6 +9,6 @@ mod vhosts;
 
 pub use export::export;
 pub use opening::{listen, open_first, open_text, progress, show_at_once};
-pub use report::report;
+pub use report::{report, summary};
 pub use sequence::sequence;
 pub use vhosts::vhost_menu;

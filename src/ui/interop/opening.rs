@@ -9,11 +9,10 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::FileList;
 use yew::prelude::*;
 
-use super::report::summary;
 use crate::api::{self, Whole};
 use crate::document::saved::Restored;
 use crate::document::{Document, code, limits};
-use crate::editor::{Action, Dialog, Notice};
+use crate::editor::{Action, Dialog};
 use crate::interop::Import;
 use crate::ui::Handle;
 use crate::ui::handle::Pace;
@@ -136,10 +135,6 @@ impl Opening {
         self.reach(2).await?;
         show(handle, whole);
         if asks {
-            let notice = handle.editor().screen.notice.clone();
-            if notice.is_some_and(|notice| !notice.problem) {
-                handle.send(Action::Dismiss);
-            }
             handle.send(Action::Dialog(Some(Dialog::Report)));
         }
         Some(())
@@ -161,26 +156,17 @@ pub fn show_at_once(handle: &Handle, mut whole: Whole) {
     show(handle, whole);
 }
 
-/// Shows the drawing and a word on how it was read.
 fn show(handle: &Handle, whole: Whole) {
-    let notice = match whole {
+    match whole {
         Whole::Drawing(Restored { document, warnings }, import) => {
             handle.open_with(document, import);
-            (!warnings.is_empty()).then(|| Notice::problem(warnings.join(" ")))
+            if !warnings.is_empty() {
+                handle.complain(warnings.join(" "));
+            }
         }
         Whole::Definitions(import) => {
-            let mut said = summary(import.report());
-            if has_more_to_say(&import) {
-                said += " There is more under File, Import report and vhosts.";
-            }
             handle.open_with(Document::clone(import.drawing()), Some(import));
-            Some(Notice::info(said))
         }
-    };
-    // A warning that it could not be stored matters more than a summary.
-    let is_free = handle.editor().screen.notice.is_none();
-    if let Some(notice) = notice.filter(|notice| notice.problem || is_free) {
-        handle.send(Action::Notify(notice));
     }
 }
 

@@ -9,7 +9,7 @@ use crate::interop::{Report, Section};
 use crate::ui::Cx;
 use crate::ui::widgets::{dialog, prose, styled_button};
 
-pub(super) fn summary(report: &Report) -> String {
+pub fn summary(report: &Report) -> String {
     let counts = report.counts;
     let parts = [
         (counts.exchanges, "exchange"),

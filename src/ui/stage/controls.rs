@@ -45,6 +45,9 @@ pub fn view_buttons(cx: &Cx) -> Html {
                 { icon_button(icons::PLUS, "Zoom in", cx.on(Action::Zoom(1.25, None))) }
             </span>
             { icon_button(icons::FIT, "Fit the drawing", cx.on(Action::Fit)) }
+            if cx.editor.canvas.groups.len() > 1 && !cx.editor.canvas.shows_groups() {
+                { icon_button(icons::GROUPS, "Show as groups", cx.on(Action::Group(true))) }
+            }
             <span class="editing">
                 { icon_button(icons::TIDY, "Tidy up", cx.on(Action::Tidy)) }
                 { icon_button(icons::SEARCH, "Find a node", cx.on(Action::Show(Panel::Outline))) }
@@ -76,9 +79,23 @@ pub fn banners(cx: &Cx) -> Html {
         let side = match direction {
             Direction::Upstream => "upstream of",
             Direction::Downstream => "downstream of",
+            Direction::Around => "around",
         };
         let text = format!("Only what is {side} {}.", code(editor.document().name(id)));
         banner(text, "Show all", Action::Focus(None))
+    });
+    let group = editor
+        .canvas
+        .filter
+        .trail
+        .last()
+        .filter(|_| !editor.canvas.shows_groups());
+    let group = group.map(|it| {
+        banner(
+            format!("Only {}.", it.name.replace('`', "'")),
+            "Back",
+            Action::OpenGroup(None),
+        )
     });
     let placing = editor.canvas.placing.map(|new| {
         let text = format!("Click where the {} should go.", new.kind().noun());
@@ -86,7 +103,7 @@ pub fn banners(cx: &Cx) -> Html {
     });
     html! {
         <div class="banners">
-            { focused }
+            { focused.or(group) }
             { placing }
             <div role="status">
                 if let Some(notice) = editor.screen.notice.clone().filter(|_| editor.screen.dialog.is_none()) {

@@ -14,7 +14,7 @@ use crate::ui::Handle;
 use crate::ui::dom::{self, within};
 
 /// What sits on the stage but is not part of the drawing.
-const CONTROLS: &str = "button, a, form, .banner, .palette, .view-buttons";
+const CONTROLS: &str = "button, a, form, .banner, .groups, .palette, .view-buttons";
 
 struct Input {
     handle: Handle,
@@ -157,7 +157,7 @@ impl Input {
     fn wheel(&self, event: &WheelEvent) {
         // Browsers report a trackpad's pinch as the wheel with Ctrl.
         let pinch = event.ctrl_key() || event.meta_key();
-        if (self.handle.embedded && !pinch) || within(event, "form") {
+        if (self.handle.embedded && !pinch) || within(event, "form, .groups, .palette") {
             return;
         }
         event.prevent_default();

@@ -2,6 +2,7 @@
 //! backdrop; and whatever moves is painted on a layer of its own.
 
 mod controls;
+mod groups;
 mod input;
 mod node;
 mod node_body;
@@ -95,6 +96,7 @@ pub fn Stage(props: &PageProps) -> Html {
                 { elements(cx, &split, &decorations) }
             </div>
             <canvas ref={layers.motion} class="motion" />
+            { groups::view(cx, &decorations) }
             { controls::welcome(cx) }
             { controls::view_buttons(cx) }
             { controls::banners(cx) }

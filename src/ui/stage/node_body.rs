@@ -111,12 +111,18 @@ impl Name {
         let mut lines = name_lines(&shown, (size.x - node.name_margin()) / font + 0.01, rows);
         let fills = !node.is_aside() && font > 14.0 && (font > 21.0 || lines.concat() != shown);
         if fills {
-            let (rows, margin) = ((size.y - 3.0) / (font * 1.08), node.name_margin().min(30.0) - 8.0);
+            let (rows, margin) = (
+                (size.y - 3.0) / (font * 1.08),
+                node.name_margin().min(30.0) - 8.0,
+            );
             lines = name_lines(&shown, (size.x - margin) / font, rows as usize);
         }
         let full = (lines.concat() != shown && !node.is_aside()).then(|| label.to_string().into());
-        let lines = lines.into_iter().map(|line| html! { <span>{ line }</span> });
-        let view = html! { <span class="name" style={format!("font-size:{font}px")}>{ for lines }</span> };
+        let lines = lines
+            .into_iter()
+            .map(|line| html! { <span>{ line }</span> });
+        let view =
+            html! { <span class="name" style={format!("font-size:{font}px")}>{ for lines }</span> };
         Self { view, fills, full }
     }
 }

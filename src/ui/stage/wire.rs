@@ -40,7 +40,7 @@ pub fn line(cx: &Cx, decorations: &Decorations, index: usize) -> Html {
     let style = wire_width(&cx.editor, wire).map(|width| format!("stroke-width:{width:.1}px"));
     html! {
         <g {class}>
-            <path d={wire.curve.svg_path()} {style} />
+            <path d={wire.curve.svg_path_backwards()} {style} />
             <path class="arrow" d={wire.curve.svg_arrow()} />
         </g>
     }

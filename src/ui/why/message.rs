@@ -7,10 +7,10 @@ use crate::broker::Message;
 use crate::document::json::show_value;
 use crate::document::wiring::shortened;
 use crate::document::{count, seconds};
-use crate::explain::{Tone, describe, remedy, tone};
+use crate::explain::{Moment, describe, folded_journey, remedy};
 use crate::sim::{LogEvent, Loss, Record};
 use crate::ui::Cx;
-use crate::ui::widgets::{disclosure, prose};
+use crate::ui::widgets::{disclosure, prose, styled_button};
 
 /// The journey's place among the part's lists, after the groups of queues.
 const JOURNEY: usize = 7;
@@ -39,15 +39,24 @@ pub fn journey(cx: &Cx, state: &PartState, record: &Record) -> Html {
             <li {class}><span class="why-time">{ time }</span><span>{ prose(text) }</span></li>
         }
     };
-    let (shown, more) = state.page(JOURNEY, record.journey.len(), 16, 50);
+    let told = folded_journey(&record.journey, !state.choices.unfolded);
+    let (shown, more) = state.page(JOURNEY, told.len(), 20, 50);
     let mut moments = Vec::new();
-    for entry in &record.journey[..shown] {
-        let class = if tone(entry) == Tone::Trouble {
+    for Moment {
+        at,
+        text,
+        trouble,
+        folds,
+    } in &told[..shown]
+    {
+        let class = if *folds {
+            "folds"
+        } else if *trouble {
             "trouble"
         } else {
             ""
         };
-        moments.push(moment(class, &seconds(entry.at), &describe(entry)));
+        moments.push(moment(class, &seconds(*at), text));
     }
     moments.extend(
         cx.editor
@@ -60,6 +69,9 @@ pub fn journey(cx: &Cx, state: &PartState, record: &Record) -> Html {
             <h2>{ "Journey" }</h2>
             <ol>{ moments }</ol>
             { more }
+            if told.len() < record.journey.len() {
+                { styled_button("button small quiet why-more", None, "Show every step", state.on(|choices| choices.unfolded = true)) }
+            }
             { line("muted", if record.abridged { "Some steps are left out: there were too many to keep." } else { "" }) }
         </section>
     }

@@ -54,6 +54,8 @@ struct Choices {
     /// A message and one of its routings, a row and a queue, or a filter.
     picked: Option<(u64, usize)>,
     open: bool,
+    /// The journey is told with its repeats.
+    unfolded: bool,
 }
 
 /// What a costly view was made from. Holding the parts keeps their addresses from being reused.

@@ -1,13 +1,15 @@
 //! The Why panel: the selected message, or else the latest.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::{PartState, block, card, line, message, option, options, queues};
 use crate::document::wiring::shortened;
 use crate::document::{Id, code, grouped};
 use crate::editor::Action;
-use crate::explain::{Attempt, cause_of_death, exchange_name};
-use crate::sim::Record;
+use crate::explain::{Attempt, cause_of_death, exchange_name, summary};
+use crate::sim::{Record, Routed};
 use crate::ui::Cx;
 use crate::ui::widgets::{empty, icon, icon_button_if, icons, key_text, styled_button};
 
@@ -28,7 +30,7 @@ pub fn view(cx: &Cx, state: &PartState) -> Html {
         }
         _ => invitation(cx),
     };
-    [table(cx, state), body].into_iter().collect()
+    [body, table(cx, state)].into_iter().collect()
 }
 
 fn invitation(cx: &Cx) -> Html {
@@ -94,7 +96,7 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
     let select = |serial: u64| cx.on(Action::SelectMessage(Some(serial)));
     let heading = html! {
         <div class="why-title">
-            <h2>{ format!("Message {}", grouped(serial)) }</h2>
+            <h2 class="muted small">{ format!("Message {}", grouped(serial)) }</h2>
             if cx.editor.screen.message.is_some() { { follow_button(cx) } }
             { icon_button_if(serial > 1, LEFT, "Previous message", select(serial.saturating_sub(1))) }
             { icon_button_if(has_next, icons::RIGHT, "Next message", select(serial + 1)) }
@@ -103,9 +105,13 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
     let body = html! { <span class="muted">{ shortened(&shown.body, 40) }</span> };
     let head = [
         heading,
-        routings(state, serial, record, place),
-        line("muted", &origin),
+        line(
+            "why-summary",
+            &routed.map(|routed| answer(cx, routed)).unwrap_or_default(),
+        ),
         block("why-key", &[key_text(&shown.routing_key), body]),
+        line("muted", &origin),
+        routings(state, serial, record, place),
         message::losses(record),
     ];
     let parts = [
@@ -122,6 +128,19 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
         message::properties(shown),
     ];
     parts.into_iter().collect()
+}
+
+fn answer(cx: &Cx, routed: &Routed) -> String {
+    let (editor, document) = (&*cx.editor, cx.editor.document());
+    let is_absent = |id: &&Id| {
+        Rc::ptr_eq(&routed.routes, editor.routes())
+            && document.node(**id).is_some_and(|it| it.queue().is_some())
+    };
+    summary(
+        &routed.routes,
+        &routed.routing,
+        editor.ghosts().keys().filter(is_absent).count(),
+    )
 }
 
 /// A choice among the first routing, the chosen one and its neighbours, and the last.
@@ -153,7 +172,7 @@ fn routings(state: &PartState, serial: u64, record: &Record, chosen: usize) -> H
     options("Which routing", places.map(button).collect())
 }
 
-/// It comes first, so that a replay does not move it. It is made only while open.
+/// It keeps to the foot of the panel, so that a replay does not move it. It is made only while open.
 fn table(cx: &Cx, state: &PartState) -> Html {
     let editor = &*cx.editor;
     let (document, composer) = (editor.document(), &editor.composer);

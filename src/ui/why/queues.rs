@@ -39,8 +39,7 @@ pub fn view(cx: &Cx, state: &PartState, routed: &Routed) -> Html {
         Some(&then)
     };
 
-    let mut outcome = vec![line("why-summary", &then.summary())];
-    outcome.extend(then.notes().iter().map(|note| line("", note)));
+    let mut outcome: Vec<Html> = then.notes().iter().map(|note| line("", note)).collect();
     let is_lost = routing.queues.is_empty() && routing.cut.is_empty() && !message.mandatory;
     let remedy = if is_lost {
         explain::remedy(Loss::NoRoute)
@@ -61,18 +60,21 @@ pub fn view(cx: &Cx, state: &PartState, routed: &Routed) -> Html {
     };
     let groups = then.groups(search);
     let group = |Group { standing, queues }: &Group| {
-        let is_far = matches!(standing, Standing::Elsewhere | Standing::Unbound);
-        let first = match (is_many, is_far && search.is_empty()) {
-            (false, _) => FEW,
-            (true, true) => 1,
-            (true, false) => 3,
+        let first = match standing {
+            _ if !is_many => FEW,
+            _ if !search.is_empty() => 3,
+            Standing::Reached | Standing::Missed if queues.len() <= 3 => 3,
+            Standing::Reached | Standing::Missed | Standing::Cut => 1,
+            _ => 0,
         };
         let (shown, more) = state.page(*standing as usize, queues.len(), first, 10);
         let cards = queues[..shown]
             .iter()
             .map(|queue| explained(cx, &then, now, message, *queue));
         let heading = is_many.then_some((standing.heading(), queues.len()));
-        section(heading, cards.collect(), more)
+        let folded = then.folded(*standing, &queues[shown..]);
+        let folded = folded.iter().map(|text| line("why-folded", text));
+        section(heading, cards.chain(folded).collect(), more)
     };
     let is_wanted = name_search(search);
     let ghosts = then.ghosts.queues.iter();

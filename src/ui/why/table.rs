@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::{PartState, block, card, line, option, options, queues};
 use crate::broker::{ExchangeType, Message, QueueId};
 use crate::document::json::show_value;
-use crate::document::wiring::{shortened, visible};
+use crate::document::wiring::{name_lines, shortened, visible};
 use crate::document::{Id, Node, code, count};
 use crate::editor::Action;
 use crate::editor::edit::{Edit, NodeEdit};
@@ -67,10 +67,10 @@ pub fn view(cx: &Cx, state: &PartState, producer: Id) -> Html {
         }
     };
     let grid = html! {
-        <table class={(names.len() > 3).then_some("wide")} aria-label="Routing table">
+        <table aria-label="Routing table">
             <tr>
                 <th scope="col">{ "Message" }</th>
-                for name in &names { <th scope="col" title={name.to_string()}><span>{ shortened(name, 24) }</span></th> }
+                for name in &names { <th scope="col" title={name.to_string()}>{ name_lines(name, 7.0, 3).join("\n") }</th> }
             </tr>
             { for messages.iter().zip(&table.rows).map(row) }
         </table>

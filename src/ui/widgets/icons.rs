@@ -18,6 +18,7 @@ pub const DOWN: &str = "m5.5 7.5 4.5 5 4.5-5";
 pub const RIGHT: &str = "m7.5 5.5 5 4.5-5 4.5";
 pub const FIT: &str = "M3.5 7.5v-4h4m5 0h4v4m0 5v4h-4m-5 0h-4v-4";
 pub const SEARCH: &str = "M9 3.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11Zm4 9.5 4 4";
+pub const GROUPS: &str = "M3 3.5h6V9H3Zm8 0h6V9h-6ZM3 11h6v5.5H3Zm8 0h6v5.5h-6Z";
 pub const PANEL: &str = "M3 4h14v12H3Zm9.5 0v12";
 pub const TIDY: &str = "M2.5 8h4.5v4H2.5ZM13 3h4.5v4H13Zm0 10h4.5v4H13ZM7 10h3m3-5h-3v10h3";
 

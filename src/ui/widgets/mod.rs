@@ -63,6 +63,12 @@ pub fn prose(text: &str) -> Html {
     text.split('`').enumerate().map(part).collect()
 }
 
+/// A name that wraps at its joints.
+pub fn breakable(name: &str) -> Html {
+    let parts = name.split_inclusive(['.', '_', ':', '/']);
+    parts.map(|part| html! { <>{ part }<wbr /></> }).collect()
+}
+
 pub fn key_text(key: &str) -> Html {
     html! { <code class="key">{ visible(key) }</code> }
 }

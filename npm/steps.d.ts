@@ -1,6 +1,7 @@
 // The steps that a `Broker` takes, and what comes of them.
 
-export type Dialect = "rabbitmq" | "lavinmq";
+/** `"rabbitmq"` is 4.2. */
+export type Dialect = "rabbitmq" | "rabbitmq-3.13" | "rabbitmq-4.3" | "lavinmq";
 
 /** An AMQP value. `null` is void, and `{ $float: 1 }` is the double 1.0. */
 export type FieldValue = string | number | boolean | null | FieldValue[] | FieldTable;
@@ -20,13 +21,27 @@ export interface Message {
   /** Milliseconds. */
   expiration?: number;
   correlation_id?: string;
+  reply_to?: string;
 }
 
-export type Step =
+/** Steps with the same `connection` label share a connection and its one channel. */
+export type Step = Method & { connection?: string };
+
+type Method =
   | {
       op: "exchange.declare";
       name: string;
-      type?: "direct" | "fanout" | "topic" | "headers" | "x-consistent-hash";
+      type?:
+        | "direct"
+        | "fanout"
+        | "topic"
+        | "headers"
+        | "x-consistent-hash"
+        | "x-modulus-hash"
+        | "x-random"
+        | "x-local-random"
+        | "x-recent-history"
+        | "x-delayed-message";
       durable?: boolean;
       auto_delete?: boolean;
       internal?: boolean;
@@ -36,14 +51,18 @@ export type Step =
   | { op: "exchange.delete"; name: string; if_unused?: boolean }
   | {
       op: "queue.declare";
+      /** With `""`, the broker names the queue. */
       name: string;
+      /** The name by which later steps and outcomes know such a queue. */
+      as?: string;
+      exclusive?: boolean;
       durable?: boolean;
       auto_delete?: boolean;
       arguments?: FieldTable;
       passive?: boolean;
     }
   | { op: "queue.delete"; name: string; if_unused?: boolean; if_empty?: boolean }
-  | { op: "queue.purge" | "policy.clear"; name: string }
+  | { op: "queue.purge" | "policy.clear" | "operator_policy.clear"; name: string }
   | {
       op: "queue.bind" | "queue.unbind" | "exchange.bind" | "exchange.unbind";
       source: string;
@@ -52,7 +71,7 @@ export type Step =
       arguments?: FieldTable;
     }
   | {
-      op: "policy.set";
+      op: "policy.set" | "operator_policy.set";
       name: string;
       pattern: string;
       definition: FieldTable;
@@ -72,6 +91,9 @@ export type Step =
   | { op: "basic.cancel" | "consumer.disconnect"; consumer: string }
   | { op: "basic.ack"; consumer: string; id: string; multiple?: boolean }
   | { op: "basic.nack"; consumer: string; id: string; multiple?: boolean; requeue?: boolean }
+  | { op: "basic.reject"; consumer: string; id: string; requeue?: boolean }
+  | { op: "basic.get"; consumer: string; queue: string; no_ack?: boolean }
+  | { op: "connection.close"; connection: string }
   | { op: "time.advance"; ms: number }
   | { op: "broker.restart" | "inspect" };
 
@@ -83,6 +105,10 @@ export interface Delivery {
   body: string;
   redelivered: boolean;
   headers: FieldTable;
+  reply_to?: string;
+  correlation_id?: string;
+  /** From a stream: the `x-stream-offset` header. */
+  offset?: number;
   /** The `x-death` header, newest first. */
   deaths: {
     queue: string;
@@ -110,6 +136,8 @@ export interface Outcome {
   /** From `queue.declare`, `queue.delete` and `queue.purge`: ready messages. */
   message_count?: number;
   consumer_count?: number;
+  /** From `queue.declare` with an empty name: the name that the queue got. */
+  queue?: string;
 
   /** From `inspect`, as are `queues` and `bindings`. */
   exchanges?: {
@@ -124,7 +152,10 @@ export interface Outcome {
     name: string;
     durable: boolean;
     auto_delete: boolean;
+    exclusive: boolean;
+    type: "classic" | "quorum" | "stream";
     policy: string | null;
+    operator_policy: string | null;
     message_count: number;
     consumer_count: number;
     ready: string[];

@@ -1,10 +1,12 @@
 //! The parts of an outcome, as JSON.
 
+use std::num::NonZeroU32;
+
 use serde_json::Value as Json;
 
 use crate::broker::{
-    Broker, ConsumerId, Destination, DestinationKind, Message, QueueId, QueuedCopy, Routes, Table,
-    Text, predeclared,
+    Broker, ConsumerId, Destination, DestinationKind, Message, PolicySpec, PolicyTier, QueueId,
+    QueuedCopy, Routes, Table, Text, predeclared,
 };
 use crate::document::json::{object, table_to_json};
 use crate::order::Order;
@@ -31,7 +33,12 @@ fn id(message: &Message) -> Json {
     message.message_id.as_deref().map_or(Json::Null, text)
 }
 
-pub fn delivery(consumer: &str, message: &Message, redelivered: bool) -> Json {
+pub fn delivery(
+    consumer: &str,
+    message: &Message,
+    redelivered: bool,
+    place: Option<NonZeroU32>,
+) -> Json {
     let own = message
         .own_headers()
         .map(|(name, value)| (name.clone(), value.clone()));
@@ -42,7 +49,7 @@ pub fn delivery(consumer: &str, message: &Message, redelivered: bool) -> Json {
             ("count", death.count.into()),
         ])
     });
-    object(vec![
+    let mut pairs = vec![
         ("consumer", text(consumer)),
         ("id", id(message)),
         ("exchange", text(&message.exchange)),
@@ -54,7 +61,15 @@ pub fn delivery(consumer: &str, message: &Message, redelivered: bool) -> Json {
             table_to_json(&Table::from(own.collect::<Vec<_>>())),
         ),
         ("deaths", Json::Array(deaths.collect())),
-    ])
+    ];
+    for (name, value) in [
+        ("reply_to", &message.reply_to),
+        ("correlation_id", &message.correlation_id),
+    ] {
+        pairs.extend(value.as_deref().map(|value| (name, text(value))));
+    }
+    pairs.extend(place.map(|place| ("offset", (place.get() - 1).into())));
+    object(pairs)
 }
 
 pub fn inspect(broker: &Broker, name_of: &dyn Fn(ConsumerId) -> Text) -> Pairs {
@@ -65,7 +80,7 @@ pub fn inspect(broker: &Broker, name_of: &dyn Fn(ConsumerId) -> Text) -> Pairs {
         .map(|spec| {
             let exchange = object(vec![
                 ("name", text(&spec.name)),
-                ("type", text(spec.kind.name())),
+                ("type", text(spec.type_name())),
                 ("durable", spec.durable.into()),
                 ("auto_delete", spec.auto_delete.into()),
                 ("internal", spec.internal.into()),
@@ -75,7 +90,9 @@ pub fn inspect(broker: &Broker, name_of: &dyn Fn(ConsumerId) -> Text) -> Pairs {
         });
     let queues = routes.queues().map(|queue| {
         let (spec, counts) = (routes.queue(queue), broker.counts(queue));
-        let policy = routes.policy(Destination::Queue(queue));
+        let name_or_null =
+            |policy: Option<&PolicySpec>| policy.map_or(Json::Null, |it| text(&it.name));
+        let target = Destination::Queue(queue);
         let id = |copy: &QueuedCopy| id(&copy.message);
         let unacked = broker
             .unacked(queue)
@@ -84,9 +101,12 @@ pub fn inspect(broker: &Broker, name_of: &dyn Fn(ConsumerId) -> Text) -> Pairs {
             ("name", text(&spec.name)),
             ("durable", spec.durable.into()),
             ("auto_delete", spec.auto_delete.into()),
+            ("exclusive", spec.exclusive.into()),
+            ("type", text(routes.settings(queue).kind.name())),
+            ("policy", name_or_null(routes.policy(target))),
             (
-                "policy",
-                policy.map_or(Json::Null, |policy| text(&policy.name)),
+                "operator_policy",
+                name_or_null(routes.policy_of(PolicyTier::Operator, target)),
             ),
             ("message_count", counts.ready.into()),
             ("consumer_count", broker.reported_consumers(queue).into()),

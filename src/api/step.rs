@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::Error;
-use crate::broker::{BindingSpec, DestinationKind, Message};
+use crate::broker::{BindingSpec, DestinationKind, Message, PolicySpec};
 use crate::document::Draft;
 use crate::document::saved::{Fields, ReadError};
 
@@ -28,6 +28,16 @@ pub fn binding(
         destination: step.required_text("destination")?.into(),
         routing_key: step.text("routing_key", "")?,
         arguments: step.table("arguments")?,
+    })
+}
+
+pub fn policy(step: &mut Fields) -> Result<PolicySpec, ReadError> {
+    Ok(PolicySpec {
+        name: step.required_text("name")?.into(),
+        pattern: step.required_text("pattern")?.into(),
+        apply_to: step.text("apply-to", "all")?,
+        priority: step.whole("priority")?.unwrap_or(0),
+        definition: step.table("definition")?,
     })
 }
 

@@ -1,8 +1,9 @@
 //! What a broker reports. Every effect of a command is an event, in the order it happened.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use super::{BindingId, ConsumerId, DeathReason, ExchangeId, Message, QueueId, Tag};
+use super::{BindingId, ConsumerId, DeathReason, ExchangeId, Message, QueueId, Routing, Tag};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -14,6 +15,8 @@ pub enum Event {
         message: Rc<Message>,
         fate: Fate,
     },
+    /// A delayed message, or a dead letter that is tried again, has been routed. The caller enqueues it.
+    Released(Box<(Rc<Message>, Routing)>),
     Removed {
         entity: Entity,
         tag: Tag,
@@ -23,6 +26,7 @@ pub enum Event {
 
 /// A copy begins with `Enqueued` and ends with exactly one of `Acked`, `Died`, `Dropped` and a
 /// `Delivered` with `no_ack`. One that is never enqueued is `Refused`, or `TurnedAway`.
+/// In a stream only `Dropped` ends it, however often it is delivered and acked.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
     Enqueued,
@@ -45,10 +49,12 @@ pub enum Fate {
 pub struct Delivery {
     pub consumer: ConsumerId,
     pub consumer_tag: Tag,
-    /// What `ack` and `nack` take. Each consumer counts from 1.
+    /// What `ack` and `nack` take. The broker counts all its deliveries, from 1.
     pub delivery_tag: u64,
     pub redelivered: bool,
     pub no_ack: bool,
+    /// In a stream, one more than its offset.
+    pub place: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +88,8 @@ pub enum Cause {
     /// A queue was unused for its `x-expires`.
     Expired,
     Restart,
+    /// The connection that owned an exclusive queue closed.
+    OwnerLeft,
     /// An end of a binding went, or the queue of a consumer.
     EndDeleted,
 }

@@ -1,6 +1,6 @@
 //! A message, as published and as dead-lettered.
 
-use super::{Table, Text, Value};
+use super::{Millis, Table, Text, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
@@ -68,6 +68,19 @@ impl Message {
         self.headers.iter().filter(move |(name, _)| {
             &***name != "BCC" && (self.deaths.is_empty() || !added(&***name))
         })
+    }
+
+    /// For how long a delayed exchange holds it back. The plugin reads text and fractions too.
+    pub fn delay(&self) -> Option<Millis> {
+        let asked = match self.headers.get("x-delay")? {
+            Value::Text(text) => text.parse().ok()?,
+            Value::Float(number) => *number as i64,
+            other => other.as_int()?,
+        };
+        u32::try_from(asked)
+            .ok()
+            .filter(|delay| *delay > 0)
+            .map(Millis::from)
     }
 
     pub(super) fn listed_in(&self, header: &str) -> &[Value] {

@@ -22,6 +22,29 @@ impl Refusal {
         Self { code: 404, reason }
     }
 
+    pub fn not_implemented(reason: String) -> Self {
+        Self { code: 540, reason }
+    }
+
+    /// Of a policy, this means that the model cannot read it, and a broker may well take it.
+    pub fn is_not_implemented(&self) -> bool {
+        self.code == 540
+    }
+
+    pub fn locked(reason: String) -> Self {
+        Self { code: 405, reason }
+    }
+
+    /// Any other refusal of an AMQP method closes only its channel.
+    pub fn closes_connection(&self) -> bool {
+        self.code >= 540
+    }
+
+    /// How RabbitMQ refuses what it has withdrawn.
+    pub fn internal(reason: String) -> Self {
+        Self { code: 541, reason }
+    }
+
     pub fn precondition(reason: String) -> Self {
         Self { code: 406, reason }
     }

@@ -1,17 +1,18 @@
-//! A queue's arguments and its policy, merged into what is in force.
+//! A queue's arguments and its policies, merged into what is in force.
 
-use super::{Dialect, Millis, Table, Text, Value};
+use super::{Dialect, Millis, QueueSpec, Table, Text, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum QueueType {
     #[default]
     Classic,
     Quorum,
-    /// Declared as a stream is, but run as a plain durable queue.
     Stream,
 }
 
 impl QueueType {
+    pub const ALL: [Self; 3] = [Self::Classic, Self::Quorum, Self::Stream];
+
     /// As spelled in `x-queue-type`.
     pub fn name(self) -> &'static str {
         match self {
@@ -21,17 +22,29 @@ impl QueueType {
         }
     }
 
-    /// `None` when `x-queue-type` names no known type.
-    pub fn of(arguments: &Table, dialect: Dialect) -> Option<Self> {
-        match arguments.get("x-queue-type") {
-            Some(value) if dialect.has_queue_types => match value.as_str()? {
-                // Some RabbitMQ versions export "undefined", and all read it as the default.
-                "classic" | "undefined" => Some(Self::Classic),
-                "quorum" => Some(Self::Quorum),
-                "stream" => Some(Self::Stream),
-                _ => None,
-            },
-            _ => Some(Self::Classic),
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// In a vhost whose default is `default`. `None` when `x-queue-type` names no known type.
+    pub fn of(spec: &QueueSpec, dialect: Dialect, default: Self) -> Option<Self> {
+        let asked = spec.arguments.get("x-queue-type");
+        if !dialect.has_queue_types {
+            let is_stream = asked.and_then(Value::as_str) == Some(Self::Stream.name());
+            return Some(if is_stream {
+                Self::Stream
+            } else {
+                Self::Classic
+            });
+        }
+        match asked.map(Value::as_str) {
+            None if spec.durable && !spec.auto_delete && !spec.exclusive => Some(default),
+            // Only a classic queue can be short-lived.
+            None => Some(Self::Classic),
+            // Some RabbitMQ versions export "undefined", and all read it as the default.
+            Some(Some("undefined")) => Some(default),
+            Some(Some("")) if dialect.takes_empty_queue_type => Some(default),
+            Some(name) => Self::from_name(name?),
         }
     }
 }
@@ -49,6 +62,7 @@ pub enum Overflow {
 pub enum Source {
     Argument,
     Policy,
+    OperatorPolicy,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,6 +79,8 @@ pub struct QueueSettings {
     /// How many times a message may come back. `None` is any number.
     pub delivery_limit: Option<u64>,
     pub single_active: bool,
+    /// It keeps a dead letter until some queue has taken it.
+    pub at_least_once: bool,
 }
 
 impl QueueSettings {
@@ -72,46 +88,91 @@ impl QueueSettings {
     pub fn is_quorum(&self) -> bool {
         self.kind == QueueType::Quorum
     }
+
+    #[inline]
+    pub fn is_stream(&self) -> bool {
+        self.kind == QueueType::Stream
+    }
 }
 
-const QUORUM_DELIVERY_LIMIT: i64 = 20;
-
-/// What a queue was declared with, and the definition of the policy that it is under.
+/// What a queue was declared with, and the settings of the policies that it is under.
 pub struct Layers<'a> {
+    pub dialect: Dialect,
     pub kind: QueueType,
     pub arguments: &'a Table,
     pub policy: Option<&'a Table>,
+    pub operator_policy: Option<&'a Table>,
 }
 
-impl Layers<'_> {
+impl<'a> Layers<'a> {
     /// The value in force for a queue's argument. A policy names it without the `x-`.
-    pub fn resolve(&self, argument: &str) -> Option<(&Value, Source)> {
-        let own = self.arguments.get(argument);
-        let Some(given) = self.policy.and_then(|policy| policy.get(&argument[2..])) else {
-            return Some((own?, Source::Argument));
+    pub fn resolve(&self, argument: &str) -> Option<(&'a Value, Source)> {
+        let from = |policy: Option<&'a Table>, source| Some((policy?.get(&argument[2..])?, source));
+        let given = self.merge(
+            from(self.policy, Source::Policy),
+            from(self.operator_policy, Source::OperatorPolicy),
+        );
+        let own = self
+            .arguments
+            .get(argument)
+            .map(|own| (own, Source::Argument));
+        let mut overrides = self.dialect.policy_overrides.iter();
+        let is_overridden =
+            overrides.any(|(name, on)| *name == argument && on & self.kind.target() != 0);
+        match is_overridden {
+            true => given.or(own),
+            false => self.merge(given, own),
+        }
+    }
+
+    /// Of two numbers the smaller holds, and of anything else the `stronger`.
+    fn merge(
+        &self,
+        weaker: Option<(&'a Value, Source)>,
+        stronger: Option<(&'a Value, Source)>,
+    ) -> Option<(&'a Value, Source)> {
+        let size = |number: &i64| {
+            (
+                *number < 0 && self.dialect.has_unlimited_deliveries,
+                *number,
+            )
         };
-        let policy_wins = match (own, given) {
-            (None, _) => true,
-            // A negative delivery limit is no limit, so it is the greatest.
-            (Some(Value::Int(own)), Value::Int(given)) => (*given as u64) < *own as u64,
-            _ => argument == "x-overflow" && self.kind == QueueType::Quorum,
-        };
-        Some(match own {
-            Some(own) if !policy_wins => (own, Source::Argument),
-            _ => (given, Source::Policy),
-        })
+        match (weaker, stronger) {
+            (Some((Value::Int(weak), _)), Some((Value::Int(strong), _)))
+                if size(weak) < size(strong) =>
+            {
+                weaker
+            }
+            // Erlang ranks any number below a delivery limit that is no number.
+            (Some((Value::Int(_), _)), Some((strong, _))) if strong.as_int().is_none() => weaker,
+            _ => stronger.or(weaker),
+        }
     }
 
     pub fn settings(&self) -> QueueSettings {
+        if self.kind == QueueType::Stream {
+            // Its limits drop whole segments, which are far larger than the model's logs.
+            return QueueSettings {
+                kind: self.kind,
+                ..QueueSettings::default()
+            };
+        }
         let value = |argument| Some(self.resolve(argument)?.0);
         let number = |argument| u64::try_from(value(argument)?.as_int()?).ok();
         let text = |argument| match value(argument)? {
             Value::Text(text) => Some(text.clone()),
             _ => None,
         };
-        let quorum = self.kind == QueueType::Quorum;
-        let delivery_limit = value("x-delivery-limit").and_then(Value::as_int);
-        let delivery_limit = delivery_limit.or(quorum.then_some(QUORUM_DELIVERY_LIMIT));
+        let delivery_limit = match value("x-delivery-limit").map(Value::as_int) {
+            None => self
+                .dialect
+                .default_delivery_limit
+                .filter(|_| self.kind == QueueType::Quorum),
+            Some(Some(..0)) if !self.dialect.has_unlimited_deliveries => Some(0),
+            Some(_) => number("x-delivery-limit"),
+        };
+        let rejects_to_dead_letters =
+            self.dialect.rejects_to_dead_letters & self.kind.target() != 0;
         QueueSettings {
             kind: self.kind,
             ttl: number("x-message-ttl"),
@@ -120,13 +181,16 @@ impl Layers<'_> {
             max_length_bytes: number("x-max-length-bytes"),
             overflow: match text("x-overflow").as_deref() {
                 Some("reject-publish") => Overflow::RejectPublish,
-                Some("reject-publish-dlx") if !quorum => Overflow::RejectPublishDlx,
+                Some("reject-publish-dlx") if rejects_to_dead_letters => Overflow::RejectPublishDlx,
                 _ => Overflow::DropHead,
             },
             dead_letter_exchange: text("x-dead-letter-exchange"),
             dead_letter_key: text("x-dead-letter-routing-key"),
             max_priority: number("x-max-priority").and_then(|most| u8::try_from(most).ok()),
-            delivery_limit: delivery_limit.and_then(|limit| u64::try_from(limit).ok()),
+            delivery_limit,
+            at_least_once: self.kind == QueueType::Quorum
+                && text("x-dead-letter-strategy").as_deref() == Some("at-least-once")
+                && text("x-overflow").as_deref() == Some("reject-publish"),
             single_active: value("x-single-active-consumer") == Some(&Value::Bool(true)),
         }
     }

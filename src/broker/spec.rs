@@ -1,6 +1,6 @@
 //! What a client declares: exchanges, queues, bindings, consumers and policies.
 
-use super::{Table, Text};
+use super::{Table, Text, Value};
 
 /// The caller's own id for something it declares, handed back untouched. 0 is none.
 pub type Tag = u32;
@@ -13,15 +13,32 @@ pub enum ExchangeType {
     Topic,
     Headers,
     ConsistentHash,
+    ModulusHash,
+    Random,
+    LocalRandom,
+    RecentHistory,
 }
 
 impl ExchangeType {
+    /// Those that are taught, and offered first.
     pub const ALL: [Self; 5] = [
         Self::Direct,
         Self::Fanout,
         Self::Topic,
         Self::Headers,
         Self::ConsistentHash,
+    ];
+
+    pub const EVERY: [Self; 9] = [
+        Self::Direct,
+        Self::Fanout,
+        Self::Topic,
+        Self::Headers,
+        Self::ConsistentHash,
+        Self::ModulusHash,
+        Self::Random,
+        Self::LocalRandom,
+        Self::RecentHistory,
     ];
 
     /// As spelled in `exchange.declare`.
@@ -32,11 +49,29 @@ impl ExchangeType {
             Self::Topic => "topic",
             Self::Headers => "headers",
             Self::ConsistentHash => "x-consistent-hash",
+            Self::ModulusHash => "x-modulus-hash",
+            Self::Random => "x-random",
+            Self::LocalRandom => "x-local-random",
+            Self::RecentHistory => "x-recent-history",
         }
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.name() == name)
+        Self::EVERY.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// A message follows one binding, and no other.
+    pub fn picks_one(self) -> bool {
+        self.is_random() || matches!(self, Self::ConsistentHash | Self::ModulusHash)
+    }
+
+    pub fn is_random(self) -> bool {
+        matches!(self, Self::Random | Self::LocalRandom)
+    }
+
+    /// It reads neither the key nor the arguments of a binding.
+    pub fn ignores_key(self) -> bool {
+        self.is_random() || matches!(self, Self::Fanout | Self::ModulusHash | Self::RecentHistory)
     }
 }
 
@@ -48,7 +83,21 @@ pub struct ExchangeSpec {
     pub durable: bool,
     pub auto_delete: bool,
     pub internal: bool,
+    /// It holds back a message that has `x-delay`, and then routes it as `kind`.
+    pub delayed: bool,
     pub arguments: Table,
+}
+
+impl ExchangeSpec {
+    pub const DELAYED_TYPE: &str = "x-delayed-message";
+
+    /// As it was declared.
+    pub fn type_name(&self) -> &'static str {
+        match self.delayed {
+            true => Self::DELAYED_TYPE,
+            false => self.kind.name(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,6 +106,10 @@ pub struct QueueSpec {
     pub name: Text,
     pub durable: bool,
     pub auto_delete: bool,
+    /// It belongs to one connection, so it is never durable.
+    pub exclusive: bool,
+    /// The broker makes up its name, and `name` stands for that.
+    pub server_named: bool,
     pub arguments: Table,
 }
 
@@ -86,6 +139,35 @@ pub struct ConsumerSpec {
     pub no_ack: bool,
     pub exclusive: bool,
     pub arguments: Table,
+}
+
+/// Where a consumer begins to read a stream.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StreamOffset {
+    #[default]
+    Next,
+    First,
+    Last,
+    At(u64),
+}
+
+impl StreamOffset {
+    pub const WORDS: [&str; 3] = ["next", "first", "last"];
+
+    /// As `x-stream-offset` spells it.
+    pub fn value(self) -> Value {
+        match self {
+            Self::Next => "next".into(),
+            Self::First => "first".into(),
+            Self::Last => "last".into(),
+            Self::At(offset) => Value::Int(offset as i64),
+        }
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        let all = [Self::Next, Self::First, Self::Last];
+        Some(all[Self::WORDS.iter().position(|known| *known == word)?])
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

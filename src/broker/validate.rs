@@ -4,11 +4,10 @@ use super::arguments::{ARGUMENTS, Argument, QUEUES, TEN_YEARS_MS, Targets, Value
 use super::exchange::hash_weight;
 use super::{
     BindingSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Message, QueueSpec,
-    QueueType, Refusal, Text, Value, code,
+    QueueType, Refusal, Table, Text, Value, code,
 };
 
 const NAME_BYTES: usize = 255;
-const TRACE: &str = "amq.rabbitmq.trace";
 
 /// The exchanges that every broker has, the default one first.
 pub const PREDECLARED: [(&str, ExchangeType); 7] = [
@@ -18,11 +17,20 @@ pub const PREDECLARED: [(&str, ExchangeType); 7] = [
     ("amq.topic", ExchangeType::Topic),
     ("amq.headers", ExchangeType::Headers),
     ("amq.match", ExchangeType::Headers),
-    (TRACE, ExchangeType::Topic),
+    ("amq.rabbitmq.trace", ExchangeType::Topic),
+];
+
+/// The broker's own too, but only in some vhosts, or with a plugin. It has them if they are drawn.
+const ON_REQUEST: [(&str, ExchangeType); 2] = [
+    ("amq.rabbitmq.log", ExchangeType::Topic),
+    ("amq.rabbitmq.event", ExchangeType::Topic),
 ];
 
 pub fn predeclared(name: &str) -> Option<ExchangeType> {
-    let found = PREDECLARED.iter().find(|(known, _)| *known == name);
+    let found = PREDECLARED
+        .iter()
+        .chain(&ON_REQUEST)
+        .find(|(known, _)| *known == name);
     found.map(|(_, kind)| *kind)
 }
 
@@ -31,7 +39,7 @@ pub fn predeclared_spec(name: &str, kind: ExchangeType) -> ExchangeSpec {
         name: name.into(),
         kind,
         durable: true,
-        internal: name == TRACE,
+        internal: name.starts_with("amq.rabbitmq."),
         ..ExchangeSpec::default()
     }
 }
@@ -87,6 +95,14 @@ pub fn validate_exchange(spec: &ExchangeSpec, dialect: Dialect) -> Result<(), Re
         return check_same_exchange(&predeclared_spec(&name, kind), spec, dialect);
     }
     check_unreserved(&name)?;
+    if dialect.lacks_exchange_types & spec.kind.target() != 0 {
+        let reason = format!(
+            "{} has no exchange type {}.",
+            dialect.label(),
+            code(spec.kind.name())
+        );
+        return Err(Refusal::precondition(reason));
+    }
     for argument in dialect.alternate_arguments {
         ValueType::Text.require(arguments, argument)?;
     }
@@ -112,41 +128,81 @@ fn checked_arguments(
     targets: Targets,
     dialect: Dialect,
 ) -> impl Iterator<Item = (&'static Argument, ValueType)> {
-    ARGUMENTS.iter().filter_map(move |row| {
-        let is_taken = row.on & targets != 0 && (row.taken_by)(dialect);
-        Some((row, row.declared.filter(|_| is_taken)?))
-    })
+    let rows = ARGUMENTS
+        .iter()
+        .filter(move |row| row.targets(dialect) & targets != 0);
+    rows.filter_map(move |row| Some((row, row.declared_value(dialect)?)))
 }
 
-pub fn validate_queue(spec: &QueueSpec, dialect: Dialect) -> Result<(), Refusal> {
-    let (name, arguments) = (without_line_breaks(&spec.name), &spec.arguments);
+/// In a vhost whose default queue type is `default_type`.
+pub fn validate_queue(
+    spec: &QueueSpec,
+    dialect: Dialect,
+    default_type: QueueType,
+) -> Result<(), Refusal> {
+    let name = without_line_breaks(&spec.name);
     let refuse = |reason: String| Err(Refusal::precondition(reason));
     check_length("A name", &name)?;
-    check_unreserved(&name)?;
+    if !spec.server_named {
+        check_unreserved(&name)?;
+    }
     if name.is_empty() {
         return refuse("A queue needs a name.".into());
     }
-    let Some(kind) = QueueType::of(arguments, dialect) else {
+    let Some(kind) = QueueType::of(spec, dialect, default_type) else {
+        if spec.server_named {
+            return Err(Refusal::internal(
+                "`x-queue-type` names no queue type.".into(),
+            ));
+        }
         return refuse("`x-queue-type` must be one of `classic`, `quorum`, `stream`.".into());
     };
+    check_queue_arguments(&spec.arguments, kind, dialect)?;
     let noun = kind.name();
-    let has = |name| arguments.get(name).is_some();
-    for (row, value) in checked_arguments(QUEUES, dialect).filter(|(row, _)| has(row.name)) {
-        let name = row.name;
-        if dialect.has_queue_types && row.on & kind.target() == 0 {
-            return refuse(format!("A {noun} queue cannot have `{name}`."));
-        }
-        value.require(arguments, name)?;
-        if let Some(needed) = row.needs.filter(|needed| !has(needed)) {
-            return refuse(format!("`{name}` needs `{needed}` too."));
-        }
-    }
     match kind {
+        _ if !spec.durable && !spec.exclusive && dialect.refuses_transient_queues => {
+            Err(Refusal::internal(format!(
+                "In {} a queue must be durable or exclusive.",
+                dialect.label()
+            )))
+        }
         QueueType::Classic => Ok(()),
+        _ if spec.exclusive => refuse(format!("A {noun} queue cannot be exclusive.")),
+        _ if spec.server_named => refuse(format!("A {noun} queue cannot be named by the broker.")),
         _ if !spec.durable => refuse(format!("A {noun} queue must be durable.")),
         _ if spec.auto_delete => refuse(format!("A {noun} queue cannot be auto-delete.")),
         _ => Ok(()),
     }
+}
+
+fn check_queue_arguments(
+    arguments: &Table,
+    kind: QueueType,
+    dialect: Dialect,
+) -> Result<(), Refusal> {
+    let refuse = |reason: String| Err(Refusal::precondition(reason));
+    let has = |name| arguments.get(name).is_some();
+    for (row, value) in checked_arguments(QUEUES, dialect).filter(|(row, _)| has(row.name)) {
+        let name = row.name;
+        if dialect.has_queue_types && row.targets(dialect) & kind.target() == 0 {
+            return refuse(format!("A {} queue cannot have `{name}`.", kind.name()));
+        }
+        value
+            .require(arguments, name)
+            .map_err(|refusal| match value {
+                ValueType::Unwanted => Refusal::internal(refusal.reason),
+                _ => refusal,
+            })?;
+        if let Some(needed) = row.needs.filter(|needed| !has(needed)) {
+            return refuse(format!("`{name}` needs `{needed}` too."));
+        }
+    }
+    // Every type checks this one, and none compares it.
+    let filter_size = match kind {
+        QueueType::Stream => ValueType::Whole(16, 255),
+        _ => ValueType::COUNT,
+    };
+    filter_size.require(arguments, "x-stream-filter-size-bytes")
 }
 
 pub fn validate_binding(
@@ -161,6 +217,21 @@ pub fn validate_binding(
         ExchangeType::Headers => {
             ValueType::OneOf(dialect.match_modes).require(&spec.arguments, "x-match")
         }
+        ExchangeType::Topic => {
+            let hashes = dialect
+                .pattern_words(&spec.routing_key)
+                .filter(|word| *word == "#");
+            match dialect.most_topic_hashes {
+                Some(most) if hashes.count() > most => Err(Refusal::precondition(format!(
+                    "In {} a pattern can have `#` {most} times at most.",
+                    dialect.label()
+                ))),
+                _ => Ok(()),
+            }
+        }
+        ExchangeType::LocalRandom if !spec.routing_key.is_empty() => Err(Refusal::precondition(
+            "On an `x-local-random` exchange the binding key must be empty.".into(),
+        )),
         ExchangeType::ConsistentHash if hash_weight(&spec.routing_key, dialect).is_none() => {
             Err(Refusal::precondition(format!(
                 "On a consistent-hash exchange the binding key is a weight: \
@@ -212,9 +283,9 @@ pub fn check_same_exchange(
     dialect: Dialect,
 ) -> Result<(), Refusal> {
     let alternate = "alternate-exchange";
-    let all = dialect.compares_all_exchange_arguments;
+    let all = dialect.compares_all_arguments;
     let properties = [
-        ("type", old.kind != new.kind),
+        ("type", old.kind != new.kind || old.delayed != new.delayed),
         ("durable", old.durable != new.durable),
         ("auto_delete", old.auto_delete != new.auto_delete),
         ("internal", old.internal != new.internal),
@@ -228,10 +299,21 @@ pub fn check_same_exchange(
     check_same("exchange", &old.name, differs.map(|(name, _)| *name))
 }
 
-pub fn check_same_queue(old: &QueueSpec, new: &QueueSpec, dialect: Dialect) -> Result<(), Refusal> {
-    let kind = QueueType::of(&old.arguments, dialect);
+pub fn check_same_queue(
+    old: &QueueSpec,
+    new: &QueueSpec,
+    dialect: Dialect,
+    default_type: QueueType,
+) -> Result<(), Refusal> {
+    let kind = |spec| QueueType::of(spec, dialect, default_type).unwrap_or_default();
+    // The word is compared, so `undefined` differs from the type that it stands for.
+    let type_word = |spec| {
+        let spec: &QueueSpec = spec;
+        let asked = spec.arguments.get("x-queue-type").cloned();
+        asked.unwrap_or_else(|| kind(spec).name().into())
+    };
     let compared = match dialect.has_queue_types {
-        true => kind.unwrap_or_default().target(),
+        true => kind(old).target(),
         false => QUEUES,
     };
     let properties = [
@@ -239,7 +321,11 @@ pub fn check_same_queue(old: &QueueSpec, new: &QueueSpec, dialect: Dialect) -> R
         ("auto_delete", old.auto_delete != new.auto_delete),
         (
             "x-queue-type",
-            kind != QueueType::of(&new.arguments, dialect),
+            dialect.has_queue_types && type_word(old) != type_word(new),
+        ),
+        (
+            "arguments",
+            dialect.compares_all_arguments && old.arguments != new.arguments,
         ),
     ];
     let arguments = checked_arguments(compared, dialect).map(|(row, _)| {

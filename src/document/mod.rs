@@ -27,8 +27,8 @@ pub use refusal::check_edit;
 pub use words::{count, duration, exchange_name, grouped, list, name_order, name_search, seconds};
 
 use crate::broker::{
-    BindingSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Map, PolicySpec, QueueSpec,
-    Text,
+    BindingSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Map, PolicySpec, PolicyTier,
+    QueueSpec, QueueType, Text,
 };
 
 /// Names a node or a binding for as long as the drawing lives. It is also its tag on the broker, so never 0.
@@ -43,6 +43,7 @@ pub struct Document {
     pub bindings: BTreeMap<Id, Rc<Binding>>,
     /// Whole, with the keys that are not simulated.
     pub policies: Vec<PolicySpec>,
+    pub operator_policies: Vec<PolicySpec>,
     /// An exercise and a learner's answer, in the form that `lesson` reads.
     pub exercise: Option<Rc<serde_json::Value>>,
     pub expectations: Vec<Expectation>,
@@ -53,6 +54,8 @@ pub struct Settings {
     pub title: Text,
     pub dialect: Dialect,
     pub vhost: Text,
+    /// The type of a queue that names none.
+    pub default_queue_type: QueueType,
     /// How long a message takes over one leg of its journey.
     pub travel_ms: u32,
     /// Decides which messages a consumer that fails a share of them fails.
@@ -65,6 +68,7 @@ impl Default for Settings {
             title: "".into(),
             dialect: Dialect::default(),
             vhost: "/".into(),
+            default_queue_type: QueueType::Classic,
             travel_ms: 700,
             seed: 1,
         }
@@ -134,7 +138,28 @@ impl Document {
 
     /// Whether there is nothing in it to show, check or solve.
     pub fn is_blank(&self) -> bool {
-        self.nodes.is_empty() && self.policies.is_empty() && self.exercise.is_none()
+        self.nodes.is_empty()
+            && self.policies.is_empty()
+            && self.operator_policies.is_empty()
+            && self.exercise.is_none()
+    }
+
+    pub fn policies_of(&self, tier: PolicyTier) -> &[PolicySpec] {
+        match tier {
+            PolicyTier::User => &self.policies,
+            PolicyTier::Operator => &self.operator_policies,
+        }
+    }
+
+    pub fn policies_of_mut(&mut self, tier: PolicyTier) -> &mut Vec<PolicySpec> {
+        match tier {
+            PolicyTier::User => &mut self.policies,
+            PolicyTier::Operator => &mut self.operator_policies,
+        }
+    }
+
+    pub fn has_same_policies(&self, other: &Self) -> bool {
+        self.policies == other.policies && self.operator_policies == other.operator_policies
     }
 
     pub fn has_house(&self) -> bool {
@@ -196,6 +221,7 @@ impl Document {
             durable: exchange.durable,
             auto_delete: exchange.auto_delete,
             internal: exchange.internal,
+            delayed: exchange.is_delayed(self.settings.dialect),
             arguments: exchange.arguments.clone(),
         })
     }
@@ -208,6 +234,8 @@ impl Document {
             name: node.name.clone(),
             durable: queue.durable,
             auto_delete: queue.auto_delete,
+            exclusive: queue.exclusive,
+            server_named: queue.server_named,
             arguments: queue.arguments.clone(),
         })
     }

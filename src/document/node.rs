@@ -3,7 +3,7 @@
 use super::service::{GiveUp, Publish};
 use super::wiring::text_width;
 use super::{Id, Point, Rect};
-use crate::broker::{ExchangeType, Message, Table, Text, Value};
+use crate::broker::{Dialect, ExchangeType, Message, StreamOffset, Table, Text, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -116,6 +116,12 @@ impl Exchange {
         }
     }
 
+    /// By its type or, as LavinMQ also allows, by an argument.
+    pub fn is_delayed(&self, dialect: Dialect) -> bool {
+        let by_argument = self.arguments.get("x-delayed-exchange") == Some(&Value::Bool(true));
+        self.type_name.starts_with("x-delayed-") || by_argument && dialect.delays_on_publish
+    }
+
     /// The type whose rules it follows. A delayed exchange routes as its `x-delayed-type`.
     pub fn routes_as(&self) -> Option<ExchangeType> {
         ExchangeType::from_name(match &*self.type_name {
@@ -129,6 +135,10 @@ impl Exchange {
 pub struct Queue {
     pub durable: bool,
     pub auto_delete: bool,
+    /// It belongs to its consumers' connection, and goes when that does.
+    pub exclusive: bool,
+    /// The broker makes up its name, for which the node's name stands.
+    pub server_named: bool,
     /// Type, TTL, limits and dead-lettering all live here, under their AMQP names.
     pub arguments: Table,
     /// A binding names it but nothing declares it, so it is a ghost and is not exported.
@@ -140,6 +150,8 @@ impl Default for Queue {
         Self {
             durable: true,
             auto_delete: false,
+            exclusive: false,
+            server_named: false,
             arguments: Table::default(),
             undeclared: false,
         }
@@ -155,6 +167,8 @@ pub struct Consumer {
     /// For each of its queues. 0 is no limit.
     pub prefetch: u32,
     pub priority: i64,
+    /// Where it begins in each of its queues that is a stream.
+    pub offset: StreamOffset,
     /// What it does when the work is done. Unused with `auto_ack`.
     pub reaction: Reaction,
     pub publishes: Vec<Publish>,
@@ -165,6 +179,14 @@ pub struct Consumer {
 }
 
 impl Consumer {
+    /// A stream takes no consumer without a prefetch, so one that sets none is given this.
+    pub fn stream_prefetch(&self) -> u32 {
+        match self.prefetch {
+            0 => 100,
+            own => own,
+        }
+    }
+
     /// The share of its deliveries that it nacks by itself, with requeue or without.
     pub fn nacked_percent(&self, with_requeue: bool) -> u8 {
         match self.reaction {
@@ -188,6 +210,7 @@ impl Default for Consumer {
             auto_ack: true,
             prefetch: 0,
             priority: 0,
+            offset: StreamOffset::Next,
             reaction: Reaction::Ack,
             publishes: Vec::new(),
             give_up: None,

@@ -4,15 +4,14 @@ use std::rc::Rc;
 
 use super::{Document, Id, Kind, Node, code, grouped, limits};
 use crate::broker::{
-    Map, PolicySpec, Set, predeclared, simulated_part, validate_binding, validate_exchange,
-    validate_policy, validate_queue,
+    Map, PolicySpec, PolicyTier, Set, predeclared, validate_binding, validate_drawn_policy,
+    validate_exchange, validate_queue,
 };
 
 /// Judges only what changed, so that the ghosts of an import do not block other edits.
 pub fn check_edit(before: &Document, after: &Document) -> Result<(), String> {
     within(after.nodes.len(), limits::NODES, "nodes")?;
     within(after.bindings.len(), limits::BINDINGS, "bindings")?;
-    within(after.policies.len(), limits::POLICIES, "policies")?;
     let mut new_names = Set::default();
     for (id, node) in &after.nodes {
         let old = before.nodes.get(id);
@@ -43,10 +42,14 @@ pub fn check_edit(before: &Document, after: &Document) -> Result<(), String> {
         );
     }
     check_bindings(before, after)?;
-    let policies = after.policies.iter();
-    policies
-        .filter(|policy| !before.policies.contains(policy))
-        .try_for_each(|policy| check_policy(after, policy))
+    for tier in PolicyTier::ALL {
+        let (old, new) = (before.policies_of(tier), after.policies_of(tier));
+        within(new.len(), limits::POLICIES, "policies")?;
+        for policy in new.iter().filter(|policy| !old.contains(policy)) {
+            check_policy(after, tier, policy)?;
+        }
+    }
+    Ok(())
 }
 
 fn within(found: usize, limit: usize, things: &str) -> Result<(), String> {
@@ -109,7 +112,8 @@ fn check_unique(document: &Document, names: &Set<(&str, &str)>) -> Result<(), St
 fn check_node(document: &Document, id: Id) -> Result<(), String> {
     let dialect = document.settings.dialect;
     if let Some(spec) = document.queue_spec(id) {
-        return validate_queue(&spec, dialect).map_err(String::from);
+        return validate_queue(&spec, dialect, document.settings.default_queue_type)
+            .map_err(String::from);
     }
     let Some(spec) = document.exchange_spec(id) else {
         return Ok(());
@@ -158,10 +162,13 @@ fn check_bindings(before: &Document, after: &Document) -> Result<(), String> {
     Ok(())
 }
 
-fn check_policy(document: &Document, policy: &PolicySpec) -> Result<(), String> {
-    let namesakes = document.policies.iter().filter(|p| p.name == policy.name);
+fn check_policy(document: &Document, tier: PolicyTier, policy: &PolicySpec) -> Result<(), String> {
+    let namesakes = document
+        .policies_of(tier)
+        .iter()
+        .filter(|p| p.name == policy.name);
     if namesakes.count() > 1 {
         return Err(format!("Another policy is called {}.", code(&policy.name)));
     }
-    validate_policy(&simulated_part(policy)).map_err(String::from)
+    validate_drawn_policy(policy, tier, document.settings.dialect).map_err(String::from)
 }

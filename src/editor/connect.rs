@@ -318,7 +318,7 @@ fn default_exchange(document: &mut Document, near: Point) -> Id {
 fn bind(document: &mut Document, from: Id, to: Id) -> Id {
     let kind = document.exchange_spec(from).map(|spec| spec.kind);
     let key = |number: u32| match (kind, number) {
-        (Some(ExchangeType::Fanout | ExchangeType::Headers), _) => String::new(),
+        (Some(kind), _) if kind.ignores_key() || kind == ExchangeType::Headers => String::new(),
         (Some(ExchangeType::ConsistentHash), _) => number.to_string(),
         (Some(ExchangeType::Topic), 1) => "#".into(),
         (_, 1) => "key".into(),

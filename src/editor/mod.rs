@@ -274,6 +274,6 @@ pub fn only_moves(before: &Document, after: &Document) -> bool {
             a == b && (Rc::ptr_eq(old, new) || (old.name == new.name && old.kind == new.kind))
         })
         && before.bindings == after.bindings
-        && before.policies == after.policies
+        && before.has_same_policies(after)
         && before.settings == after.settings
 }

@@ -101,7 +101,7 @@ impl Editor {
         if let Some(found) = binding.and_then(|id| document.bindings.get(&id)) {
             let source = document.exchange_spec(found.source);
             prompt.reads = source.map(|spec| spec.kind).unwrap_or_default();
-            prompt.binding = binding.filter(|_| prompt.reads != ExchangeType::Fanout);
+            prompt.binding = binding.filter(|_| !prompt.reads.ignores_key());
             prompt.key = found.key.clone();
             prompt.arguments = found.arguments.clone();
             let ends = Ends {

@@ -6,8 +6,8 @@ use crate::broker::{Message, Millis};
 use crate::document::Id;
 use crate::explain;
 use crate::sim::{
-    ConsumerView, Entry, ExchangeView, Held, House, Loss, Mark, ProducerView, QueueView, Record,
-    Sample, Sim, Trace,
+    ConsumerView, Entry, ExchangeView, Held, House, LogView, Loss, Mark, ProducerView, QueueView,
+    Record, Sample, Sim, Trace,
 };
 
 /// It gives only plain data, and hides its source. A real broker can answer the first group of
@@ -68,10 +68,25 @@ impl<'a> Running<'a> {
 
 impl<'a> Running<'a> {
     /// Up to `most` unacked messages, then as many ready ones, with the next to leave first.
+    /// Of a stream, the latest.
     pub fn held(self, queue: Id, most: usize) -> Vec<Held> {
+        if let Some(log) = self.stream(queue, most) {
+            let logged = |message| Held {
+                message,
+                unacked: false,
+                redelivered: false,
+                due: None,
+            };
+            return log.messages.into_iter().map(logged).collect();
+        }
         let mut held = self.0.queue_part(queue, true, most);
         held.extend(self.0.queue_part(queue, false, most));
         held
+    }
+
+    /// The end of a stream, with up to `most` messages. Nothing for any other queue.
+    pub fn stream(self, queue: Id, most: usize) -> Option<LogView> {
+        self.0.log_view(queue, most)
     }
 
     /// The message that a consumer is working on, asking about or will take up next.

@@ -176,7 +176,8 @@ impl<'a> Why<'a> {
         let (exchange, dialect) = (self.routes.exchange(source), self.routes.dialect());
         let mut needed = needed.clone();
         match exchange.kind {
-            ExchangeType::Fanout => {}
+            ExchangeType::Fanout | ExchangeType::RecentHistory => {}
+            ExchangeType::Random | ExchangeType::LocalRandom => return None,
             ExchangeType::Direct => {
                 ideas.keys.push(binding.routing_key.clone());
                 ideas.patterns.push(&binding.routing_key);
@@ -200,7 +201,7 @@ impl<'a> Why<'a> {
                     needed.insert("any", "yes".into());
                 }
             }
-            ExchangeType::ConsistentHash => {
+            ExchangeType::ConsistentHash | ExchangeType::ModulusHash => {
                 let hash = self.routes.hash_choice(source, self.message)?;
                 // The playground numbers messages itself, so the proof would not hold for the real one.
                 if hash.source == HashSource::Property("message_id".into()) {

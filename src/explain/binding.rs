@@ -30,12 +30,14 @@ pub fn binding_use(kind: Option<ExchangeType>) -> BindingUse {
             Some("Weight"),
             "A weight of 2 gets about twice as many keys as a weight of 1.",
         ),
+        ExchangeType::LocalRandom => (None, "It must be empty on this type of exchange."),
+        _ => (None, "This type of exchange never reads it."),
     };
     BindingUse {
         key_is,
         about_key,
         reads_arguments: kind == ExchangeType::Headers,
-        may_repeat: !matches!(kind, ExchangeType::Fanout | ExchangeType::ConsistentHash),
+        may_repeat: !kind.ignores_key() && kind != ExchangeType::ConsistentHash,
     }
 }
 

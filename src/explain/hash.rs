@@ -76,7 +76,17 @@ impl Buckets {
         shares
     }
 
-    pub fn sentence(&self, routes: &Routes, explained: Destination) -> String {
+    pub fn draw(&self, routes: &Routes) -> String {
+        let drawn = self.choice.chosen.map_or("", |chosen| routes.name(chosen));
+        format!(
+            "The exchange draws one of its {} for each message, and this time drew {}. A real broker's draw cannot be foretold.",
+            count(self.total, "binding"),
+            code(drawn)
+        )
+    }
+
+    /// Without weights, each binding is one bucket.
+    pub fn sentence(&self, routes: &Routes, explained: Destination, has_weights: bool) -> String {
         let (name, value) = (code(routes.name(explained)), &self.choice.value);
         let Some(chosen) = self.choice.chosen else {
             return "The exchange has no buckets, so it routes nothing.".into();
@@ -90,6 +100,9 @@ impl Buckets {
         };
         let owner = code(routes.name(chosen));
         let share = match self.places.get(&explained).map_or(0, |place| place.1) {
+            _ if !has_weights => {
+                "Each binding is one bucket, so adding or removing one moves most keys.".into()
+            }
             0 if self.choice.bucket.is_none() => format!("{name} has a weight of 0."),
             0 => format!(
                 "{name} has no buckets: its weight is 0, or they went when another of its bindings was removed."

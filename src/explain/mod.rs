@@ -73,10 +73,7 @@ pub fn reasons(why: &Why) -> Vec<QueueReason> {
 
 /// An exchange's type within a sentence.
 pub fn type_name(kind: ExchangeType) -> &'static str {
-    match kind {
-        ExchangeType::ConsistentHash => "consistent-hash",
-        _ => kind.name(),
-    }
+    kind.name().trim_start_matches("x-")
 }
 
 /// `a and b`, or `a, b, c and 997 more`, without looking at the rest.

@@ -2,7 +2,7 @@
 
 use super::{Why, exchange_name, type_name};
 use crate::broker::{Destination, ExchangeId, ExchangeType, Hop, Via};
-use crate::document::{code, count, list};
+use crate::document::{code, count, duration, list};
 
 const MOST: usize = 5;
 
@@ -35,7 +35,20 @@ impl Why<'_> {
     }
 
     fn fate(&self) -> &'static str {
+        let is_delayed = !self.routing.delayed.is_empty();
+        let died_in = self
+            .message
+            .deaths
+            .first()
+            .and_then(|death| self.routes.find_queue(&death.queue));
         match (self.message.deaths.is_empty(), self.message.mandatory) {
+            (_, true) if is_delayed && !self.routes.dialect().delays_on_publish => {
+                "It is `mandatory` and has reached no queue yet, so the producer gets it back as well."
+            }
+            _ if is_delayed => "It goes on when its time is up, by the bindings that exist then.",
+            _ if died_in.is_some_and(|id| self.routes.settings(id).at_least_once) => {
+                "The queue where it died is `at-least-once`, so that keeps it and tries again."
+            }
             (false, _) => "The dead letter is lost, and nobody is told.",
             (true, true) => "It is `mandatory`, so it goes back to the producer.",
             (true, false) => {
@@ -48,6 +61,16 @@ impl Why<'_> {
     fn dead_end(&self, id: ExchangeId) -> Option<String> {
         let (exchange, exits) = (self.routes.exchange(id), self.exits[&id]);
         let (name, alternate) = (code(&exchange.name), self.routes.alternate(id));
+        if let Some(delay) = self
+            .message
+            .delay()
+            .filter(|_| self.routing.delayed.contains(&id))
+        {
+            return Some(format!(
+                "{name} holds it for {}, as its `x-delay` asks.",
+                duration(delay)
+            ));
+        }
         if let Some(to) = exits.matched {
             let is_lost = self.routing.queues.is_empty() && self.routing.cut.is_empty();
             let unused = alternate.filter(|name| {

@@ -1,6 +1,6 @@
 //! Where each policy wins and loses, and what the winner sets.
 
-use crate::broker::{Destination, InForce, Map, Routes, Source, Text, predeclared};
+use crate::broker::{Destination, InForce, Map, PolicyTier, Routes, Source, Text, predeclared};
 use crate::document::json::show_value;
 use crate::document::{Document, code, list};
 
@@ -28,7 +28,11 @@ impl PolicyReach {
 }
 
 /// By policy name. A built-in exchange counts only if it is drawn.
-pub fn policy_reach(routes: &Routes, document: &Document) -> Map<Text, PolicyReach> {
+pub fn policy_reach(
+    routes: &Routes,
+    document: &Document,
+    tier: PolicyTier,
+) -> Map<Text, PolicyReach> {
     let mut reach: Map<Text, PolicyReach> = Map::default();
     let drawn = document.exchange_ids();
     let exchanges = routes.exchanges().filter(|id| {
@@ -37,11 +41,11 @@ pub fn policy_reach(routes: &Routes, document: &Document) -> Map<Text, PolicyRea
     });
     let queues = routes.queues().map(Destination::Queue);
     let all = queues.chain(exchanges.map(Destination::Exchange));
-    let governed = all.filter_map(|target| Some((target, &routes.policy(target)?.name)));
+    let governed = all.filter_map(|target| Some((target, &routes.policy_of(tier, target)?.name)));
     for (index, (target, winner)) in governed.enumerate() {
         let name = code(routes.name(target));
         if index < MOST_TRIED {
-            for loser in routes.in_force(target).matching.into_iter().skip(1) {
+            for loser in routes.matching_policies(tier, target).skip(1).cloned() {
                 let loss = format!("{name} (to {})", code(winner));
                 reach.entry(loser).or_default().losses.push(loss);
             }
@@ -66,7 +70,12 @@ pub fn winning_policy(in_force: &InForce) -> Option<String> {
 /// What a policy sets this key to, if its value is the one that holds.
 pub fn set_by_policy(in_force: &InForce, key: &str) -> Option<String> {
     let mut settings = in_force.settings.iter();
-    let (_, value, _) = settings.find(|it| it.0 == key && it.2 == Source::Policy)?;
-    let (policy, value) = (code(in_force.winner.as_ref()?), code(&show_value(value)));
-    Some(format!("Policy {policy} sets it to {value}."))
+    let (_, value, source) = settings.find(|it| it.0 == key)?;
+    let (noun, name) = match source {
+        Source::Argument => return None,
+        Source::Policy => ("Policy", &in_force.winner),
+        Source::OperatorPolicy => ("Operator policy", &in_force.operator),
+    };
+    let (policy, value) = (code(name.as_ref()?), code(&show_value(value)));
+    Some(format!("{noun} {policy} sets it to {value}."))
 }

@@ -43,6 +43,10 @@ impl<'a> Why<'a> {
     /// `from` is an exchange that the message reached.
     pub(super) fn step(&self, from: ExchangeId, via: Via, to: Destination) -> Step<'a> {
         let (matched, evidence, text) = match via {
+            Via::Binding(_) if self.routing.delayed.contains(&from) => {
+                let text = "The message has `x-delay`, so the exchange holds it, and tries its bindings only when that time is up.";
+                (false, Evidence::None, text.into())
+            }
             Via::Binding(binding) => self.by_binding(binding),
             Via::Alternate => self.by_alternate(from, to),
             Via::Default => self.by_name(self.routes.name(to)),
@@ -109,17 +113,29 @@ impl<'a> Why<'a> {
                 );
                 (matched, Evidence::Pairs(pairs), text)
             }
-            ExchangeType::ConsistentHash => {
+            ExchangeType::RecentHistory => {
+                let text = "A recent-history exchange never reads the key: everything bound to it gets a copy. It also keeps the latest messages for whatever is bound later.";
+                (true, Evidence::None, text.into())
+            }
+            ExchangeType::Random | ExchangeType::LocalRandom => {
+                let buckets = &self.buckets[&from];
+                (buckets.chose(to), Evidence::None, buckets.draw(self.routes))
+            }
+            ExchangeType::ConsistentHash | ExchangeType::ModulusHash => {
                 let buckets = &self.buckets[&from];
                 let evidence = Evidence::Buckets {
                     shares: buckets.shares(self.routes, to),
                     position: buckets.position(),
                 };
-                let text = buckets.sentence(self.routes, to);
+                let text = buckets.sentence(
+                    self.routes,
+                    to,
+                    exchange.kind == ExchangeType::ConsistentHash,
+                );
                 (buckets.chose(to), evidence, text)
             }
         };
-        if matches!(exchange.kind, ExchangeType::Fanout | ExchangeType::Headers)
+        if (exchange.kind.ignores_key() || exchange.kind == ExchangeType::Headers)
             && !wanted.is_empty()
         {
             text += &format!(" The binding key {} has no effect here.", code(wanted));

@@ -1,7 +1,7 @@
 //! The log and a message's journey, in words.
 
 use crate::broker::{DeathReason, Message, Text};
-use crate::document::{Device, code, count};
+use crate::document::{Device, code, count, duration};
 use crate::sim::{Entry, Leg, LogEvent, Loss, Routed, Sim};
 
 use super::{exchange_name, queue_names};
@@ -57,6 +57,11 @@ pub fn describe(entry: &Entry) -> String {
             code(&message.routing_key),
             cause_of_death(message)
         ),
+        LogEvent::Waiting { place, delay: Some(delay) } => format!("{} holds it for {}, as its `x-delay` asks.", code(place), duration(*delay)),
+        LogEvent::Waiting { place, delay: None } => format!(
+            "No queue took the dead letter. {} is `at-least-once`, so it keeps it and tries again in 3 minutes.",
+            code(place)
+        ),
         LogEvent::Lost { place, loss } => format!("Lost at {}. {}", exchange_name(place), loss.reason()),
         LogEvent::Switched { consumer, room, device, on } => {
             let verb = match (device, on) {
@@ -78,7 +83,7 @@ pub fn describe(entry: &Entry) -> String {
 }
 
 fn routing(routed: &Routed) -> String {
-    let exchange = match &*routed.message.exchange {
+    let exchange = match &*routed.routes.exchange(routed.routing.start).name {
         "" => "The default exchange".into(),
         name => code(name),
     };
@@ -92,6 +97,9 @@ fn routing(routed: &Routed) -> String {
             "{exchange} could only send {what} back to {}.",
             queue_names(&routed.routes, &routed.routing.cut, code)
         ),
+        [] if !routed.routing.delayed.is_empty() => {
+            format!("{exchange} sends {what} to no queue yet.")
+        }
         [] => format!("{exchange} found no queue for {what}."),
         queues => format!(
             "{exchange} routed {what} to {}.",
@@ -204,8 +212,10 @@ pub enum Tone {
 pub fn tone(entry: &Entry) -> Tone {
     use LogEvent::*;
     match &entry.what {
-        Routed(routed) if routed.routing.queues.is_empty() => Tone::Trouble,
-        Published { .. } | Routed(_) | Enqueued { .. } => Tone::Routing,
+        Routed(routed) if routed.routing.queues.is_empty() && routed.routing.delayed.is_empty() => {
+            Tone::Trouble
+        }
+        Published { .. } | Routed(_) | Enqueued { .. } | Waiting { .. } => Tone::Routing,
         Delivered { .. } | Handled { .. } | Acked { .. } | Switched { .. } => Tone::Delivery,
         Refused { .. }
         | Returned { .. }

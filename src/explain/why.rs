@@ -152,6 +152,7 @@ pub fn summary(routes: &Routes, routing: &Routing, absent: usize) -> String {
     let reached = routing.queues.len() as u64;
     let all = (routes.queues().count() + absent) as u64;
     match (reached, all) {
+        (0, _) if !routing.delayed.is_empty() => "Delayed: it reaches no queue yet.".into(),
         (0, _) => "Reached no queue.".into(),
         (1, 1) => "Routed to the only queue.".into(),
         (2, 2) => "Routed to both queues.".into(),

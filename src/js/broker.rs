@@ -18,7 +18,7 @@ impl From<api::Broker> for Broker {
 
 #[wasm_bindgen]
 impl Broker {
-    /// An empty broker that behaves as RabbitMQ 4.2 does, or as LavinMQ.
+    /// An empty broker that behaves as RabbitMQ 4.2 does, or as the given dialect.
     #[wasm_bindgen(constructor)]
     pub fn new(dialect: JsValue) -> Result<Broker, JsError> {
         if dialect.is_undefined() || dialect.is_null() {

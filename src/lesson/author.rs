@@ -166,7 +166,7 @@ fn behind_a_hash(drawing: &Document) -> Set<Id> {
     let mut found = Set::default();
     let exchanges = drawing.exchanges();
     let mut pending: Vec<Id> = exchanges
-        .filter(|(_, _, exchange)| exchange.routes_as() == Some(ExchangeType::ConsistentHash))
+        .filter(|(_, _, exchange)| exchange.routes_as().is_some_and(ExchangeType::picks_one))
         .map(|(id, ..)| id)
         .collect();
     while let Some(source) = pending.pop() {

@@ -137,7 +137,7 @@ fn drawing(kind: ExchangeType, draft: &Draft, dice: &mut Dice) -> Document {
             }
             ExchangeType::Topic => binding.key = near_pattern(&draft.routing_key, dice).into(),
             ExchangeType::Headers => binding.arguments = near_headers(&draft.headers, dice),
-            ExchangeType::ConsistentHash => binding.key = dice.pick(&["1", "1", "2"]).into(),
+            _ => binding.key = dice.pick(&["1", "1", "2"]).into(),
         }
         drawing.bind(binding);
     }

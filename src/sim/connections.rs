@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::consumers::RunningConsumer;
 use super::schedule::Task;
 use super::travel::Lane;
 use super::{ConsumerState, Flight, Leg, LogEvent, Loss, Sim};
@@ -23,7 +24,7 @@ impl Sim {
             return;
         };
         let running = self.state.consumers.entry(id).or_default();
-        let terms = |c: &Consumer| (c.auto_ack, c.prefetch, c.priority);
+        let terms = |c: &Consumer| (c.auto_ack, c.prefetch, c.priority, c.offset);
         let renew = terms(&running.settings) != terms(settings);
         if *running.settings != *settings {
             running.settings = Rc::new(settings.clone());
@@ -57,19 +58,25 @@ impl Sim {
                 continue;
             };
             let mut arguments = Table::default();
-            arguments.insert("x-priority", Value::Int(settings.priority));
+            // A stream's consumer must ack, and must have a prefetch.
+            let (prefetch, auto_ack) = if broker.routes().settings(live).is_stream() {
+                arguments.insert("x-stream-offset", settings.offset.value());
+                (settings.stream_prefetch(), false)
+            } else {
+                arguments.insert("x-priority", Value::Int(settings.priority));
+                (settings.prefetch, settings.auto_ack)
+            };
             let spec = ConsumerSpec {
                 tag: consumer.0,
                 queue: broker.routes().queue(live).name.clone(),
-                prefetch: settings.prefetch,
-                no_ack: settings.auto_ack,
+                prefetch,
+                no_ack: auto_ack,
                 exclusive: false,
                 arguments,
             };
             let id = broker
                 .consume(spec)
                 .expect("the queue exists, and nobody is exclusive");
-            let auto_ack = settings.auto_ack;
             running.subscriptions.push(Subscription {
                 id,
                 queue,
@@ -150,6 +157,28 @@ impl Sim {
                 None => self.state.broker.disconnect(id),
             }
         }
+        for queue in self.exclusive_queues(consumer) {
+            let is_connected =
+                |it: &RunningConsumer| !it.crashed && it.settings.queues.contains(&queue);
+            if let Some(id) = self
+                .queue_id(queue)
+                .filter(|_| !self.state.consumers.values().any(is_connected))
+            {
+                self.state.broker.disown(id);
+            }
+        }
+    }
+
+    /// The consumers of an exclusive queue stand for its connection.
+    fn exclusive_queues(&self, consumer: Id) -> Vec<Id> {
+        let is_exclusive = |id: &Id| {
+            self.document
+                .node(*id)
+                .and_then(Node::queue)
+                .is_some_and(|it| it.exclusive)
+        };
+        let queues = self.document.node(consumer).map_or(&[][..], Node::links);
+        queues.iter().copied().filter(is_exclusive).collect()
     }
 
     pub(super) fn notice_crash(&mut self, subscription: ConsumerId) {
@@ -165,7 +194,11 @@ impl Sim {
     pub(super) fn reconnect(&mut self, consumer: Id) {
         if std::mem::take(&mut self.running_consumer(consumer).crashed) {
             self.note_change(consumer, "reconnected");
-            self.subscribe(consumer, false);
+            // A client declares its exclusive queues afresh each time it connects.
+            match &self.exclusive_queues(consumer)[..] {
+                [] => self.subscribe(consumer, false),
+                own => self.redeclare(own),
+            }
         }
     }
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::Sim;
 use super::history::History;
-use crate::broker::{Broker, DropReason, Set};
+use crate::broker::{DropReason, Set};
 use crate::document::{Consumer, Document, Id, Kind, Node};
-use crate::topology::declares_alike;
+use crate::topology::{declares_alike, empty_broker};
 
 impl Sim {
     /// Returns how many messages the edit cost. One that can change an outcome also ends history.
@@ -33,7 +33,7 @@ impl Sim {
         }
         // Before the topology, so that no deleted consumer is given messages.
         self.remove_clients(&old, &gone);
-        if old.settings.dialect != document.settings.dialect {
+        if !same_broker(&old, &document) {
             self.change_broker(&old);
             self.follow(&Document::default());
         } else if !same_topology(&old, &document) {
@@ -77,7 +77,7 @@ impl Sim {
         Rc::make_mut(&mut state.declarations).follow(&mut state.broker, old, &Document::default());
         self.follow_broker_events();
         self.drop_connections(DropReason::QueueDeleted);
-        self.state.broker = Broker::new(self.document.settings.dialect);
+        self.state.broker = empty_broker(&self.document);
         self.state.broker.advance_to(self.state.now);
         self.state.declarations = Rc::default();
     }
@@ -85,7 +85,7 @@ impl Sim {
 
 /// Whether the drawings differ only in ways that change no outcome.
 fn runs_alike(old: &Document, new: &Document) -> bool {
-    let settings = |d: &Document| (d.settings.dialect, d.settings.travel_ms, d.settings.seed);
+    let settings = |d: &Document| (d.settings.travel_ms, d.settings.seed);
     let alike = |old: &Node, new: &Node| match (&old.kind, &new.kind) {
         (Kind::Producer(a), Kind::Producer(b)) => {
             (&a.messages, a.rate, a.repeat) == (&b.messages, b.rate, b.repeat)
@@ -98,8 +98,14 @@ fn runs_alike(old: &Document, new: &Document) -> bool {
     };
     let is_client = |node: &Node| matches!(node.kind, Kind::Producer(_) | Kind::Consumer(_));
     settings(old) == settings(new)
+        && same_broker(old, new)
         && same_nodes(old, new, is_client, alike)
         && same_topology(old, new)
+}
+
+fn same_broker(old: &Document, new: &Document) -> bool {
+    let kind = |it: &Document| (it.settings.dialect, it.settings.default_queue_type);
+    kind(old) == kind(new)
 }
 
 fn same_topology(old: &Document, new: &Document) -> bool {
@@ -108,7 +114,7 @@ fn same_topology(old: &Document, new: &Document) -> bool {
     same_nodes(old, new, is_declared, |a, b| declares_alike(a, Some(b)))
         && old.bindings.len() == new.bindings.len()
         && bindings.all(|(a, b)| a.0 == b.0 && (Rc::ptr_eq(a.1, b.1) || a.1 == b.1))
-        && old.policies == new.policies
+        && old.has_same_policies(new)
 }
 
 fn same_nodes(

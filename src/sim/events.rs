@@ -25,6 +25,7 @@ impl Sim {
                     message,
                     fate,
                 } => self.follow_copy(Id(tag), queue, message, fate),
+                Event::Released(released) => self.head_for_queues(released.0, released.1, None),
                 Event::Removed { entity, tag, cause } => {
                     self.follow_removal(Id(tag), entity, cause)
                 }
@@ -35,6 +36,16 @@ impl Sim {
 
     fn follow_copy(&mut self, queue: Id, on_broker: QueueId, message: Rc<Message>, fate: Fate) {
         let serial = message.serial;
+        if matches!(
+            fate,
+            Fate::Refused {
+                dead_lettered: false
+            }
+        ) && self.state.broker.guarantor(&message).is_some()
+        {
+            // Its own queue keeps it.
+            return;
+        }
         let mut uncounted = QueueView::default();
         let tally = self.state.tally(queue);
         let totals = tally.map_or(&mut uncounted, |tally| &mut tally.totals);
@@ -117,7 +128,7 @@ impl Sim {
         };
         self.note(Some(letter.serial), died);
         if self.routes().admit(&letter).is_err() {
-            return self.lose_dead_letter(&letter, queue, Loss::NoDeadLetterExchange);
+            return self.miss_exchange(&letter, queue);
         }
         let exchange = self.state.declarations.exchange_named(&letter.exchange);
         self.depart(letter, Leg::DeadLetter { queue, exchange }, None);

@@ -61,6 +61,9 @@ impl Sim {
                 let producer = self.document.node(*id).and_then(Node::producer);
                 require(producer.is_some(), "There is no such producer.")
             }
+            Input::Purge(id) if self.log_view(*id, 0).is_some() => {
+                Err("A stream cannot be purged.".into())
+            }
             Input::Purge(id) => require(
                 self.state.declarations.queue(*id).is_some(),
                 &format!(
@@ -126,7 +129,7 @@ impl Sim {
         self.note(None, LogEvent::Purged { queue, messages });
     }
 
-    fn redeclare(&mut self, nodes: &[Id]) {
+    pub(super) fn redeclare(&mut self, nodes: &[Id]) {
         for &id in nodes {
             if self.ghost(id).is_some_and(|ghost| ghost.redeclarable) {
                 Rc::make_mut(&mut self.state.declarations)

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::travel::exchange_node;
 use super::{
-    ConsumerView, Entry, ExchangeView, Flight, Held, House, Loss, Mark, ProducerView, QueueView,
-    Record, Sample, Sim,
+    ConsumerView, Entry, ExchangeView, Flight, Held, House, LogView, Loss, Mark, ProducerView,
+    QueueView, Record, Sample, Sim,
 };
 use crate::broker::{ExchangeId, Map, Message, QueueId, QueuedCopy, Routes};
 use crate::document::Id;
@@ -107,6 +107,26 @@ impl Sim {
             Some(id) => broker.ready(id).take(most).map(held).collect(),
             None => Vec::new(),
         }
+    }
+
+    /// The end of a stream, with up to `most` messages. Nothing for any other queue.
+    pub fn log_view(&self, id: Id, most: usize) -> Option<LogView> {
+        let broker = &self.state.broker;
+        let id = self
+            .queue_id(id)
+            .filter(|id| broker.routes().settings(*id).is_stream())?;
+        let end = broker.counts(id).ready;
+        let first = end.saturating_sub(most as u64);
+        Some(LogView {
+            first,
+            messages: (first..end)
+                .filter_map(|offset| Some(broker.at_offset(id, offset)?.message.clone()))
+                .collect(),
+            readers: broker
+                .readers(id)
+                .map(|(tag, offset)| (Id(tag), offset))
+                .collect(),
+        })
     }
 
     /// One for each whole second of the last minute, oldest first.

@@ -75,6 +75,11 @@ pub enum LogEvent {
         queue: Text,
         message: Rc<Message>,
     },
+    /// A delayed exchange holds it for `delay`. With none, a queue keeps its dead letter to try again.
+    Waiting {
+        place: Text,
+        delay: Option<Millis>,
+    },
     /// A copy ended at this exchange, queue or consumer. `loss.reason()` words it.
     Lost {
         place: Text,

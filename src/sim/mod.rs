@@ -36,7 +36,8 @@ pub use log_event::{Entry, LogEvent, Record};
 pub use loss::Loss;
 pub use trace::Trace;
 pub use views::{
-    ConsumerState, ConsumerView, ExchangeView, Held, OutputLine, ProducerView, QueueView, Sample,
+    ConsumerState, ConsumerView, ExchangeView, Held, LogView, OutputLine, ProducerView, QueueView,
+    Sample,
 };
 
 use crate::broker::Event;

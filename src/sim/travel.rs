@@ -93,8 +93,7 @@ impl Sim {
     }
 
     fn route(&mut self, message: Rc<Message>, producer: Option<Id>, exchange: Option<Id>) {
-        let routes = self.state.broker.routes().clone();
-        let (serial, routing) = (message.serial, routes.route(&message));
+        let (serial, routing) = (message.serial, self.state.broker.route(&message));
         let routing = match routing {
             Ok(routing) => routing,
             Err(refusal) => {
@@ -106,6 +105,12 @@ impl Sim {
         if message.deaths.is_empty() && message.lineage.is_none() {
             self.state.routed_serial = Some(serial);
         }
+        self.head_for_queues(message, routing, producer);
+    }
+
+    /// From its exchange towards its queues.
+    pub(super) fn head_for_queues(&mut self, message: Rc<Message>, routing: Routing, producer: Option<Id>) {
+        let (serial, routes) = (message.serial, self.state.broker.routes().clone());
         self.count_at_exchanges(&routes, &routing);
         let exchange = exchange_node(&routes, routing.start);
         self.state.work += (routing.hops.len() + routing.effort) as u64 / 8;
@@ -135,12 +140,29 @@ impl Sim {
     }
 
     fn reroute(&mut self, letter: Rc<Message>, queue: Id, exchange: Option<Id>) {
-        let loss = match self.routes().admit(&letter) {
-            Err(_) => Loss::NoDeadLetterExchange,
-            Ok(_) if self.state.is_overloaded() => Loss::Overload,
-            Ok(_) => return self.route(letter, None, exchange),
-        };
-        self.lose_dead_letter(&letter, queue, loss);
+        match self.routes().admit(&letter) {
+            Err(_) => self.miss_exchange(&letter, queue),
+            Ok(_) if self.state.is_overloaded() => {
+                self.lose_dead_letter(&letter, queue, Loss::Overload)
+            }
+            Ok(_) => self.route(letter, None, exchange),
+        }
+    }
+
+    /// For a dead letter whose exchange does not exist.
+    pub(super) fn miss_exchange(&mut self, letter: &Rc<Message>, queue: Id) {
+        match self.state.broker.keep(letter, Vec::new()) {
+            true => self.note_kept(letter),
+            false => self.lose_dead_letter(letter, queue, Loss::NoDeadLetterExchange),
+        }
+    }
+
+    fn note_kept(&mut self, letter: &Message) {
+        let place = letter.deaths[0].queue.clone();
+        self.note(
+            Some(letter.serial),
+            LogEvent::Waiting { place, delay: None },
+        );
     }
 
     /// One that never reaches an exchange counts as lost by its queue, not as dead-lettered.
@@ -171,8 +193,13 @@ impl Sim {
             exchange,
             producer,
         } = *routed;
+        for &id in &routing.delayed {
+            let (place, delay) = (routes.exchange(id).name.clone(), message.delay());
+            self.note(Some(message.serial), LogEvent::Waiting { place, delay });
+        }
         match outcome {
-            PublishResult::Confirmed => {}
+            PublishResult::Waiting if routing.delayed.is_empty() => self.note_kept(message),
+            PublishResult::Confirmed | PublishResult::Waiting => {}
             PublishResult::Nacked => {
                 if let Some(running) = producer.and_then(|id| self.state.producers.get_mut(&id)) {
                     running.view.nacked += 1;

@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use crate::broker::{Message, Millis};
+use crate::document::Id;
 
 /// `enqueued + turned_away` always equals `ready + unacked + acked + dead_lettered + lost`.
+/// In a stream it equals `ready + lost`: all of the log is ready, whoever has read it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct QueueView {
     pub ready: u64,
@@ -29,6 +31,27 @@ pub struct Held {
     pub redelivered: bool,
     /// When its time to live runs out.
     pub due: Option<Millis>,
+}
+
+/// The end of a stream.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LogView {
+    /// The offset of the first of `messages`.
+    pub first: u64,
+    pub messages: Vec<Rc<Message>>,
+    /// Each consumer, with the offset that it is sent next.
+    pub readers: Vec<(Id, u64)>,
+}
+
+impl LogView {
+    /// The offset that the next message will get.
+    pub fn end(&self) -> u64 {
+        self.first + self.messages.len() as u64
+    }
+
+    pub fn offset_of(&self, consumer: Id) -> Option<u64> {
+        Some(self.readers.iter().find(|(id, _)| *id == consumer)?.1)
+    }
 }
 
 /// One second in the life of a queue.

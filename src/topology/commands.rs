@@ -1,6 +1,8 @@
 //! Declaring one drawn thing on a broker. An error is the reason that its ghost will give.
 
-use crate::broker::{BindingId, Broker, Entity, PolicySpec, Text, predeclared, simulated_part};
+use crate::broker::{
+    BindingId, Broker, Entity, PolicySpec, PolicyTier, Reading, Text, predeclared,
+};
 use crate::document::{Document, Id, code};
 use crate::order::Order;
 
@@ -20,10 +22,10 @@ pub fn declare_exchange(
     let spec = document.exchange_spec(id);
     let spec =
         spec.ok_or_else(|| format!("The type {} is not simulated.", code(&exchange.type_name)))?;
-    let declared = match broker.routes().find_exchange(&node.name) {
+    let declared = match built_in == Some(spec.kind) {
         // Drawing one of the broker's own exchanges only shows it.
-        Some(existing) if built_in == Some(spec.kind) => existing,
-        _ => broker.declare_exchange(spec)?,
+        true => broker.built_in_exchange(&node.name, spec.kind),
+        false => broker.declare_exchange(spec)?,
     };
     if broker.routes().exchange(declared).tag == 0 {
         broker.tag_exchange(declared, id.0);
@@ -59,18 +61,24 @@ pub fn bind(broker: &mut Broker, document: &Document, id: Id) -> Result<BindingI
 
 /// Sets from the top down and clears from the bottom up, so that no queue falls for a moment under
 /// a policy that would trim it.
-pub fn follow_policies(broker: &mut Broker, policies: &[PolicySpec]) {
+pub fn follow_policies(broker: &mut Broker, tier: PolicyTier, policies: &[PolicySpec]) {
     let mut in_force = Vec::new();
     let mut policies: Vec<&PolicySpec> = policies.iter().collect();
     policies.order_by(|a, b| (b.priority, &a.name).cmp(&(a.priority, &b.name)));
     for policy in policies {
-        if broker.set_policy(simulated_part(policy)).is_ok() {
+        if broker
+            .set_policy(tier, policy.clone(), Reading::Drawn)
+            .is_ok()
+        {
             in_force.push(&policy.name);
         }
     }
-    let names = broker.routes().policies().map(|policy| policy.name.clone());
+    let names = broker
+        .routes()
+        .policies(tier)
+        .map(|policy| policy.name.clone());
     let outdated: Vec<Text> = names.filter(|name| !in_force.contains(&name)).collect();
     for name in outdated.iter().rev() {
-        broker.clear_policy(name).expect("it was just listed");
+        broker.clear_policy(tier, name).expect("it was just listed");
     }
 }

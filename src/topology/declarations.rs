@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::Ghost;
 use super::commands::{bind, declare_exchange, declare_queue, follow_policies};
 use crate::broker::{
-    Broker, Cause, Destination, Entity, ExchangeId, ExchangeType, Map, QueueId, Set, Text,
-    predeclared,
+    Broker, Cause, Destination, Entity, ExchangeId, ExchangeType, Map, PolicyTier, QueueId, Set,
+    Text, predeclared,
 };
 use crate::document::{Binding, Document, Id, Kind, Node, code};
 
@@ -53,8 +53,10 @@ impl Declarations {
         }
         // This also brings back an auto-delete exchange that lost its last binding just now.
         let auto_deleted = self.forget_missing(broker, old);
-        if old.policies != new.policies {
-            follow_policies(broker, &new.policies);
+        for tier in PolicyTier::ALL {
+            if old.policies_of(tier) != new.policies_of(tier) {
+                follow_policies(broker, tier, new.policies_of(tier));
+            }
         }
         self.declare_missing(broker, new);
         for id in auto_deleted {
@@ -73,7 +75,7 @@ impl Declarations {
         self.exchange_names = exchanges.collect();
     }
 
-    /// A consistent-hash exchange is bound afresh whenever one of its bindings changes. Its buckets
+    /// An exchange that picks one binding is bound afresh whenever one of them changes. Its buckets
     /// depend on the order of binding, and a drawing must route the same however it came about.
     fn outdated_bindings(&self, old: &Document, new: &Document, changed: &[Id]) -> Vec<Id> {
         let changed: Set<Id> = changed.iter().copied().collect();
@@ -87,7 +89,9 @@ impl Declarations {
         let coming = bindings.filter(|(id, _)| !self.entities.contains_key(id));
         let hashes = |id: &Id| {
             let exchange = old.node(*id).and_then(Node::exchange);
-            exchange.and_then(|exchange| exchange.routes_as()) == Some(ExchangeType::ConsistentHash)
+            exchange
+                .and_then(|exchange| exchange.routes_as())
+                .is_some_and(ExchangeType::picks_one)
         };
         let sources = going.chain(coming).map(|(_, binding)| binding.source);
         let rings: Set<Id> = sources.filter(hashes).collect();
@@ -201,6 +205,10 @@ impl Declarations {
 
 pub fn why_deleted(node: &Node, cause: Cause) -> &'static str {
     match cause {
+        Cause::OwnerLeft => "It is exclusive, so it went with its consumer's connection.",
+        Cause::Restart if node.queue().is_some_and(|queue| queue.exclusive) => {
+            "It is exclusive, and the restart closed its connection."
+        }
         Cause::Restart => "It is not durable, so it did not survive the restart.",
         Cause::Expired => "It had no consumer for as long as its `x-expires`, so it expired.",
         _ if node.queue().is_some() => "It is `auto_delete`, and its last consumer left.",

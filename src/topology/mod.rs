@@ -30,8 +30,16 @@ impl Declared {
     }
 }
 
+/// The kind of broker and vhost that the drawing asks for.
+pub fn empty_broker(document: &Document) -> Broker {
+    Broker::with_default_type(
+        document.settings.dialect,
+        document.settings.default_queue_type,
+    )
+}
+
 pub fn declare(document: &Document) -> Declared {
-    let mut broker = Broker::new(document.settings.dialect);
+    let mut broker = empty_broker(document);
     let mut declarations = Declarations::default();
     declarations.follow(&mut broker, &Document::default(), document);
     let ghosts = declarations.ghosts;

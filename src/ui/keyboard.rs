@@ -86,7 +86,9 @@ fn paste(handle: &Handle, event: &Event) {
         .ok()
         .map(|restored| restored.document);
     let bare = |part: &crate::document::Document| {
-        part.settings == Default::default() && part.policies.is_empty() && part.exercise.is_none()
+        part.settings == Default::default()
+            && part.has_same_policies(&Default::default())
+            && part.exercise.is_none()
     };
     match part.filter(bare) {
         Some(part) => handle.send(Action::Paste(part)),

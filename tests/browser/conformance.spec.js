@@ -27,11 +27,16 @@ test("the wasm does what RabbitMQ did", async ({ page }) => {
 
   for (const file of caseFiles) {
     const cases = casesIn(file);
-    const inputs = cases.map(({ steps }) => steps.map((step) => ({ ...step, expect: undefined })));
+    const inputs = cases.map(({ steps, default_queue_type }) => ({
+      vhost: { amqp_playground: 2, default_queue_type },
+      steps: steps.map((step) => ({ ...step, expect: undefined })),
+    }));
     // As JSON text both ways, which is much quicker than Playwright's own encoding.
     const outputs = await page.evaluate((json) => {
-      const play = (steps) => {
-        const broker = new playground.Broker();
+      const play = ({ vhost, steps }) => {
+        const broker = vhost.default_queue_type
+          ? playground.Topology.parse(JSON.stringify(vhost)).broker()
+          : new playground.Broker();
         return steps.map((step) => broker.apply(step));
       };
       return JSON.stringify(JSON.parse(json).map(play));

@@ -6,23 +6,26 @@ rabbitmq_usage() {
 Usage: ./dev rabbitmq COMMAND
 
   fresh [--seed S] [--count N]   record N random cases with a new seed, and run the engine on them
+        [--tiers TIER...]        only these kinds of case
   record CASES -o OUTPUT         fill in what RabbitMQ does at each step of these cases
   check [CASES...]               compare recorded cases with RabbitMQ (default: tests/conformance)
+  differences [CASES...]         store where another version departs from the recorded cases
   import DEFINITIONS             show what RabbitMQ makes of a definitions file
   exports [--only NAME...]       run every example's definitions and four programs against RabbitMQ
   route-cost                     time RabbitMQ's own routing
 
-RMQ_PORT is the AMQP port (5772). RMQ_PREFIX names an installation of RabbitMQ 4.2 to use.
+RMQ_PORT is the AMQP port (5772). RMQ_VERSION is the RabbitMQ to install: 4.2.5, or 3.13.7.
+RMQ_PREFIX names an installation to use instead.
 USAGE
 }
 
 need_rabbitmq() {
-    local version=4.2.5
-    if [[ -z ${RMQ_PREFIX:-} ]] && ! have rabbitmq-server; then
+    local version=${RMQ_VERSION:-4.2.5}
+    if [[ -z ${RMQ_PREFIX:-} ]] && { [[ -n ${RMQ_VERSION:-} ]] || ! have rabbitmq-server; }; then
         export RMQ_PREFIX=${cache:?}/rabbitmq-$version
         [[ -x $RMQ_PREFIX/bin/rabbitmq-server ]] ||
             conda_install "rabbitmq-$version" "rabbitmq-server=$version" ||
-            fail "RabbitMQ is missing. Install RabbitMQ 4.2 or micromamba, or set RMQ_PREFIX."
+            fail "RabbitMQ is missing. Install RabbitMQ $version or micromamba, or set RMQ_PREFIX."
     fi
 }
 
@@ -60,10 +63,11 @@ run_rabbitmq() {
     fresh)
         need_rust
         start_rabbitmq
+        rm -rf target/fresh
         python tools/rabbitmq/main.py "$@" --output target/fresh
         CONFORMANCE_DIR=$PWD/target/fresh cargo test --locked --test conformance
         ;;
-    record | check | import)
+    record | check | differences | import)
         start_rabbitmq
         python tools/rabbitmq/main.py "$@"
         ;;

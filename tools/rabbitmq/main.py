@@ -8,15 +8,16 @@ import warnings
 from pathlib import Path
 
 from cases import compact, read_cases, write_cases
+from differences import cases_for, record_differences
 from generate import TIERS, generate
 from recorder import check, record
-from session import Refused, Session
+from session import Refused, Session, running_dialect
 from steps import inspect
 
 
-def fresh(seed: str, count: int, output: Path) -> bool:
-    for index, tier in enumerate(TIERS):
-        cases = generate(tier, seed, len(range(index, count, len(TIERS))))
+def fresh(seed: str, count: int, tiers: list[str], output: Path) -> bool:
+    for index, tier in enumerate(tiers):
+        cases = generate(tier, seed, len(range(index, count, len(tiers))))
         print(f"Recording {len(cases)} {tier} cases with seed {seed}", flush=True)
         kept = record(cases)
         path = output / f"fresh-{tier}.jsonl"
@@ -37,10 +38,25 @@ def record_file(file: Path, output: Path) -> bool:
     return complete
 
 
+def recorded_files() -> list[Path]:
+    return sorted(Path("tests/conformance").glob("*.jsonl"))
+
+
+def compare_versions(files: list[Path]) -> bool:
+    if (dialect := running_dialect()) == "rabbitmq":
+        print("The cases are from this version. Choose another with RMQ_VERSION.", file=sys.stderr)
+        return False
+    for file in files or recorded_files():
+        entries = record_differences(file, dialect)
+        unstable = sum("unstable" in entry for entry in entries)
+        print(f"{file}: {len(entries) - unstable} differ, {unstable} unstable", flush=True)
+    return True
+
+
 def check_files(files: list[Path]) -> bool:
     all_match = True
-    for file in files or sorted(Path("tests/conformance").glob("*.jsonl")):
-        cases = read_cases(file)
+    for file in files or recorded_files():
+        cases = cases_for(file, running_dialect())
         matching = check(cases)
         print(f"{file}: {matching} of {len(cases)} cases match", flush=True)
         all_match &= matching == len(cases)
@@ -73,6 +89,7 @@ def main() -> int:
     command.set_defaults(run=fresh)
     command.add_argument("--seed", default=str(secrets.randbelow(10**9)))
     command.add_argument("--count", type=int, default=100)
+    command.add_argument("--tiers", nargs="+", choices=TIERS, default=list(TIERS))
     command.add_argument("--output", type=Path, required=True)
 
     command = commands.add_parser("record")
@@ -82,6 +99,10 @@ def main() -> int:
 
     command = commands.add_parser("check")
     command.set_defaults(run=check_files)
+    command.add_argument("files", type=Path, nargs="*")
+
+    command = commands.add_parser("differences")
+    command.set_defaults(run=compare_versions)
     command.add_argument("files", type=Path, nargs="*")
 
     command = commands.add_parser("import")

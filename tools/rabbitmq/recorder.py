@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cases import Json, compact, matches
 from run import Run
+from session import running_dialect
 
 SKEW = 0.15  # seconds: the two recordings shorten and lengthen every wait by this much
 JOBS = 4
@@ -17,12 +18,13 @@ Recording = Json | Exception
 
 def record(cases: list[Json]) -> list[Json]:
     """The cases with every `expect` filled in, without those that went two different ways."""
-    kept = []
+    kept, dialect = [], running_dialect()
+    version = {} if dialect == "rabbitmq" else {"dialect": dialect}
     for case, (early, late) in zip(cases, observe(cases, [-SKEW, SKEW]), strict=True):
         if problem := difference(early, late):
             print(f"UNSTABLE {case['name']}: {problem}", file=sys.stderr)
         elif not isinstance(early, Exception):
-            kept.append(early)
+            kept.append(early | version)
     return kept
 
 
@@ -55,7 +57,7 @@ def plan(case: Json, skew: float) -> list[Run]:
     """An `inspect` disturbs the queues, so each one gets a replay of the steps that lead to it."""
     steps = case["steps"]
     ends = {i + 1 for i, step in enumerate(steps) if step["op"] == "inspect"} | {len(steps)}
-    return [Run(steps[:end], skew) for end in sorted(ends)]
+    return [Run(case, end, skew) for end in sorted(ends)]
 
 
 def execute(runs: list[Run], jobs: int) -> None:

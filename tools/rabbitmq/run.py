@@ -3,18 +3,18 @@
 import time
 from collections.abc import Iterator
 
-from pika import exceptions as amqp
-
 from cases import Json, compact, pick
-from session import Refused, Session
+from session import CLOSED_BY_BROKER, Refused, Session
 from steps import send
 
 INSTANT = 0.6  # seconds: the most that the steps between two waits may really take
+BACKGROUND = 0.05  # seconds: for what the broker does with no queue to ask about it
 CHANGE_QUEUES = (
     "queue.declare",
     "queue.delete",
     "basic.cancel",
     "consumer.disconnect",
+    "connection.close",
     "time.advance",
 )
 
@@ -24,16 +24,22 @@ class TooSlow(Exception):
 
 
 class Run:
-    def __init__(self, steps: list[Json], skew: float) -> None:
-        """Every wait takes `skew` seconds longer than its step says."""
-        self.steps, self.skew = steps, skew
-        self.timed = any(step["op"] == "time.advance" for step in steps)
-        settings = compact([pick(step, "op arguments definition") for step in steps])
+    def __init__(self, case: Json, end: int, skew: float) -> None:
+        """Plays the steps before `end`. Every wait takes `skew` seconds longer than it says."""
+        self.steps: list[Json] = case["steps"][:end]
+        self.skew = skew
+        self.timed = any(step["op"] == "time.advance" for step in self.steps)
+        settings = compact(
+            [pick(step, "op connection arguments definition") for step in self.steps]
+            + [case.get("default_queue_type")]
+        )
         self.queues_may_expire = "expires" in settings
         self.has_aftermath = any(
-            word in settings for word in ("consume", "dead-letter", "policy", "quorum")
+            word in settings
+            for word in ("consume", "connection", "dead-letter", "policy", "quorum")
         )
-        self.session = Session()
+        self.has_background = any(word in settings for word in ("at-least-once", '"stream"'))
+        self.session = Session(case.get("default_queue_type"))
         self.instant_began = 0.0
         self.results: list[Json | None] = []  # None: the step was skipped
         self.failure: Exception | None = None
@@ -52,7 +58,7 @@ class Run:
                     yield True
                     self.connect()
                 skip = step["op"] == "inspect" and index < len(self.steps) - 1
-                self.results.append(None if skip else self.apply(step))
+                self.results.append(None if skip or not self.can_send(step) else self.apply(step))
         except Exception as failure:
             self.failure = failure
         finally:
@@ -62,38 +68,50 @@ class Run:
         self.session.connect()
         self.instant_began = time.monotonic()
 
-    def apply(self, step: Json) -> Json | None:
-        session, op = self.session, step["op"]
-        consumer = session.consumers.get(step.get("consumer", ""))
-        if "consumer" in step and (consumer is None) != (op == "basic.consume"):
-            return None  # no client could send this
+    def can_send(self, step: Json) -> bool:
+        consumer = self.session.consumers.get(step.get("consumer", ""))
+        if self.session.labels.is_unknown_address(step):
+            return False
         if "pick" in step:
-            if not (consumer and consumer.unacked):
-                return None
-            step = step | {"id": consumer.unacked[step["pick"] % len(consumer.unacked)][0]}
+            return bool(consumer and consumer.unacked)
+        if "consumer" not in step or step["op"] == "basic.get":
+            return True
+        return consumer is None if step["op"] == "basic.consume" else consumer is not None
+
+    def apply(self, step: Json) -> Json:
+        session, op = self.session, step["op"]
+        if "pick" in step:
+            unacked = session.consumers[step["consumer"]].unacked
+            step = step | {"id": unacked[step["pick"] % len(unacked)].id}
         if op == "time.advance":
             self.instant_began += step["ms"] / 1000 + self.skew
             session.listen(self.instant_began - time.monotonic())
 
         result = self.outcome(step)
         session.consumers = {n: c for n, c in session.consumers.items() if c.channel.is_open}
+        reads_log = op == "basic.consume" and session.queue_type(step["queue"]) != "classic"
+        if reads_log or (self.has_background and not op.endswith(("declare", "inspect"))):
+            session.listen(BACKGROUND)
         if self.has_aftermath:
             session.settle(self.queues_may_expire)
-        if op in CHANGE_QUEUES or (consumer and not result["ok"]):
+        lost_consumers = not result["ok"] and ("consumer" in step or "connection" in step)
+        if op in CHANGE_QUEUES or lost_consumers:
             session.list_queues()
         if self.timed and op != "inspect" and time.monotonic() - self.instant_began > INSTANT:
             raise TooSlow
 
         # Any deliveries during an `inspect` come from emptying the queues, not from the case.
-        caused = [] if op == "inspect" else session.deliveries
+        caused = [] if op == "inspect" else session.labels.to_labels(session.deliveries)
         result["deliveries"] = sorted(caused, key=lambda delivery: delivery["consumer"])
         session.deliveries = []
         return result | {"picked": step["id"]} if "pick" in step else result
 
     def outcome(self, step: Json) -> Json:
         try:
-            return {"ok": True} | send(self.session, step)
-        except (amqp.ChannelClosedByBroker, amqp.ConnectionClosedByBroker, Refused) as refusal:
+            return {"ok": True} | send(self.session, self.session.labels.to_names(step))
+        except (*CLOSED_BY_BROKER, Refused) as refusal:
             code, text = refusal.args
-            note = text.replace(f" in vhost '{self.session.vhost}'", "")[:160]
-            return {"ok": False, "error": code, "note": note}
+            note = text.replace(f" in vhost '{self.session.vhost}'", "")
+            for name, label in self.session.labels.labels.items():
+                note = note.replace(name, label)
+            return {"ok": False, "error": code, "note": note[:160]}

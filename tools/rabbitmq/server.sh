@@ -45,7 +45,10 @@ boot() {
     cd "$data"
     : >env.conf
     : >broker.out
-    echo '[rabbitmq_management,rabbitmq_consistent_hash_exchange].' >plugins
+    cat >plugins <<PLUGINS
+[rabbitmq_management, rabbitmq_consistent_hash_exchange, rabbitmq_random_exchange,
+ rabbitmq_recent_history_exchange, rabbitmq_sharding].
+PLUGINS
     cat >rabbitmq.conf <<CONF
 listeners.tcp.1 = 127.0.0.1:$port
 management.tcp.ip = 127.0.0.1

@@ -107,6 +107,13 @@ pub fn routing_cost(kind: ExchangeType) -> &'static str {
             "Grows with the words in the key and the wildcards on its path, not with the number of bindings."
         }
         ExchangeType::Headers => "Grows with its bindings: every one is tried, for every message.",
+        ExchangeType::ModulusHash => "One hash of the key, after listing every binding.",
+        ExchangeType::Random | ExchangeType::LocalRandom => {
+            "One draw, after listing every binding."
+        }
+        ExchangeType::RecentHistory => {
+            "As a fanout, and a write to the broker's database for each message."
+        }
         ExchangeType::ConsistentHash => "One hash of the key, then a few steps to pick one bucket.",
     }
 }

@@ -143,8 +143,9 @@ impl Tally<'_> {
 
     fn hashes_message_id(&self, exchange: ExchangeId) -> bool {
         let spec = self.routes.exchange(exchange);
-        spec.kind == ExchangeType::ConsistentHash
-            && spec.arguments.text("hash-property") == Some("message_id")
+        spec.kind.is_random()
+            || spec.kind == ExchangeType::ConsistentHash
+                && spec.arguments.text("hash-property") == Some("message_id")
     }
 
     /// Every publish has a new id, so the hash exchange shares them out exactly by weight.

@@ -116,7 +116,7 @@ fn candidates(routes: &Routes, start: ExchangeId, blank: &Draft) -> Vec<Draft> {
             continue;
         }
         let kind = routes.exchange(exchange).kind;
-        if kind == ExchangeType::ConsistentHash {
+        if kind.picks_one() && !kind.is_random() {
             drafts.extend(by_weight(routes, exchange, &arriving));
             continue;
         }
@@ -132,7 +132,7 @@ fn candidates(routes: &Routes, start: ExchangeId, blank: &Draft) -> Vec<Draft> {
             if let (_, Destination::Exchange(next)) = routes.binding_ends(binding) {
                 // The binding's own key is tried too, in case those further on do not get past it.
                 pending.push((next, draft.clone()));
-                if kind == ExchangeType::Fanout {
+                if kind.ignores_key() {
                     continue;
                 }
             }

@@ -196,7 +196,7 @@ impl Repair {
             Some(ExchangeType::Direct) => key,
             Some(ExchangeType::Topic) => "#",
             Some(ExchangeType::ConsistentHash) => "1",
-            Some(ExchangeType::Fanout | ExchangeType::Headers) => "",
+            Some(_) => "",
         };
         let name = self.name_after(exchange, ".queue");
         if let Some(queue) = self.add_queue(&name, Queue::default(), exchange) {

@@ -50,7 +50,7 @@ impl<'a> Conditions<'a> {
                 ExchangeType::Topic => self.patterns.push(&binding.routing_key),
                 ExchangeType::Direct => self.exact_keys.push(&binding.routing_key),
                 ExchangeType::Headers => self.headers.push(&binding.arguments),
-                ExchangeType::Fanout | ExchangeType::ConsistentHash => {}
+                _ => {}
             }
         }
         if seen.contains(&ExchangeId::DEFAULT.0) {

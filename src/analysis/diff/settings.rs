@@ -106,7 +106,8 @@ pub fn changes(old: Side, new: Side) -> (Vec<SettingChange>, Vec<Recreation>) {
             && old.routes.settings(old_id) == new.routes.settings(id)
             && before.policy(Destination::Queue(old_id)) == after.policy(Destination::Queue(id));
         if !is_same {
-            let refusal = check_same_queue(was, spec, dialect).err();
+            let refusal =
+                check_same_queue(was, spec, dialect, new.routes.default_queue_type()).err();
             let refusal = refusal.map(|it| it.reason);
             add(
                 "queue",

@@ -1,24 +1,28 @@
 //! The public `Broker`: one step in, its whole outcome out.
 
+mod connections;
+mod consumers;
+mod declares;
+mod publish;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
-use std::rc::Rc;
 
 use serde_json::Value as Json;
 
 use super::Error;
 use super::outcome::{self, Pairs};
-use super::step::{binding, fields, message};
+use super::step::{binding, fields, policy};
 use crate::broker::{
-    self, Budget, COPY_COST, ConsumerId, ConsumerSpec, Delivery, DestinationKind, Dialect, Event,
-    ExchangeSpec, ExchangeType, Fate, Map, Message, PolicySpec, PublishResult, QueueSpec, Refusal,
-    Settle, Text,
+    self, Budget, COPY_COST, ConsumerId, DestinationKind, Dialect, Event, Fate, Map, PolicyTier,
+    QueueId, Reading, Refusal, Text,
 };
 use crate::document::json::object;
 use crate::document::saved::{Fields, ReadError};
 use crate::document::{code, limits};
+use connections::Connection;
+use consumers::{Answer, Client};
 
 /// The longest `time.advance`, so that the clock cannot run out: about 285,000 years.
 const LONGEST_WAIT_MS: i64 = 1 << 53;
@@ -48,14 +52,20 @@ const COPIES_PER_HELD: usize = 6;
 #[derive(Clone)]
 pub struct Broker {
     core: broker::Broker,
-    consumers: Map<Text, ConsumerId>,
+    consumers: Map<Text, Client>,
     consumer_names: Map<ConsumerId, Text>,
+    connections: Map<Text, Connection>,
+    /// The connection of each exclusive queue. Steps that name none share one.
+    owners: Map<QueueId, Option<Text>>,
+    /// Each direct reply address there has been, and the connection that still listens on it.
+    addresses: Map<Text, Option<Text>>,
     published: u64,
 }
 
 /// What a step caused beside its own result.
 struct Effects {
-    deliveries: Vec<(Delivery, Rc<Message>)>,
+    /// By the name of the consumer.
+    deliveries: Vec<(Vec<Text>, Json)>,
     /// Dead letters that were given up, for want of budget or of room.
     abandoned: u64,
     budget: Budget,
@@ -71,7 +81,12 @@ impl Effects {
         }
     }
 
-    fn collect(&mut self, core: &mut broker::Broker) {
+    fn collect(&mut self, broker: &mut Broker) {
+        let Broker {
+            core,
+            consumer_names,
+            ..
+        } = broker;
         let mut keep_delivery = |event| {
             if let Event::Copy {
                 fate: Fate::Delivered(delivery),
@@ -79,7 +94,9 @@ impl Effects {
                 ..
             } = event
             {
-                self.deliveries.push((delivery, message));
+                let name = &consumer_names[&delivery.consumer];
+                let json = outcome::delivery(name, &message, delivery.redelivered, delivery.place);
+                self.deliveries.push((vec![name.clone()], json));
             }
         };
         self.abandoned +=
@@ -123,17 +140,18 @@ impl Broker {
         Self::from_core(broker::Broker::new(Dialect::RabbitMq))
     }
 
-    /// An empty broker of the given dialect: `"rabbitmq"` or `"lavinmq"`.
+    /// An empty broker of the given dialect: `"rabbitmq"` (4.2), `"rabbitmq-3.13"`, `"rabbitmq-4.3"`
+    /// or `"lavinmq"`.
     ///
     /// # Errors
     ///
-    /// The dialect is neither of those.
+    /// The dialect is none of those.
     pub fn with_dialect(dialect: &str) -> Result<Self, Error> {
         let Some(found) = Dialect::from_name(&dialect.trim().to_ascii_lowercase()) else {
-            let known = Dialect::ALL.map(|known| code(known.name())).join(" or ");
+            let known = Dialect::ALL.map(|known| code(known.name())).join(", ");
             let given = code(dialect);
             return Err(Error::new(format!(
-                "The dialect must be {known}, not {given}."
+                "The dialect must be one of {known}, not {given}."
             )));
         };
         Ok(Self::from_core(broker::Broker::new(found)))
@@ -146,6 +164,9 @@ impl Broker {
             core,
             consumers: Map::default(),
             consumer_names: Map::default(),
+            connections: Map::default(),
+            owners: Map::default(),
+            addresses: Map::default(),
             published: 0,
         }
     }
@@ -175,15 +196,8 @@ impl Broker {
                 pairs
             }
         };
-        effects.collect(&mut self.core);
-        let deliveries = effects.deliveries.iter().map(|(delivery, message)| {
-            let name = &self.consumer_names[&delivery.consumer];
-            (
-                vec![name.clone()],
-                outcome::delivery(name, message, delivery.redelivered),
-            )
-        });
-        pairs.push(("deliveries", outcome::sorted(deliveries.collect())));
+        effects.collect(self);
+        pairs.push(("deliveries", outcome::sorted(effects.deliveries)));
         if effects.abandoned > 0 {
             pairs.push(("abandoned", effects.abandoned.into()));
         }
@@ -191,186 +205,96 @@ impl Broker {
     }
 
     fn run(&mut self, step: &mut Fields, effects: &mut Effects) -> Result<Pairs, Failure> {
-        use DestinationKind::{Exchange, Queue};
+        use PolicyTier::{Operator, User};
+        let (op, connection) = (step.required_text("op")?, step.optional_text("connection")?);
         let core = &mut self.core;
-        let count = |count: u64| Ok(vec![("message_count", count.into())]);
-        match step.required_text("op")? {
-            "exchange.declare" => self.declare_exchange(step)?,
-            "exchange.delete" => {
-                core.delete_exchange(step.required_text("name")?, step.flag("if_unused", false)?)?
+        match op {
+            "policy.set" => core.set_policy(User, policy(step)?, Reading::AsWritten)?,
+            "policy.clear" => core.clear_policy(User, step.required_text("name")?)?,
+            "operator_policy.set" => {
+                core.set_policy(Operator, policy(step)?, Reading::AsWritten)?
             }
-            "queue.declare" => return self.declare_queue(step),
-            "queue.delete" => {
-                let if_unused = step.flag("if_unused", false)?;
-                let if_empty = step.flag("if_empty", false)?;
-                return count(core.delete_queue(
-                    step.required_text("name")?,
-                    if_unused,
-                    if_empty,
-                )?);
-            }
-            "queue.purge" => return count(core.purge(step.required_text("name")?)?),
-            "queue.bind" => _ = core.bind(binding(step, Queue)?)?,
-            "queue.unbind" => core.unbind(&binding(step, Queue)?)?,
-            "exchange.bind" => _ = core.bind(binding(step, Exchange)?)?,
-            "exchange.unbind" => core.unbind(&binding(step, Exchange)?)?,
-            "policy.set" => core.set_policy(PolicySpec {
-                name: step.required_text("name")?.into(),
-                pattern: step.required_text("pattern")?.into(),
-                apply_to: step.text("apply-to", "all")?,
-                priority: step.whole("priority")?.unwrap_or(0),
-                definition: step.table("definition")?,
-            })?,
-            "policy.clear" => core.clear_policy(step.required_text("name")?)?,
-            "basic.publish" => return self.publish(step),
-            "basic.consume" => self.consume(step)?,
-            "basic.cancel" => {
-                let consumer = self.consumer(step)?;
-                self.core.cancel(consumer);
-            }
-            "basic.ack" => self.settle(step, Settle::Ack)?,
-            "basic.nack" => match step.flag("requeue", true)? {
-                true => self.settle(step, Settle::Requeue)?,
-                false => self.settle(step, Settle::Reject)?,
-            },
+            "operator_policy.clear" => core.clear_policy(Operator, step.required_text("name")?)?,
+            "basic.cancel" => self.cancel(step)?,
+            "basic.ack" => self.settle(step, Answer::Ack)?,
+            "basic.nack" => self.settle(step, Answer::Nack)?,
+            "basic.reject" => self.settle(step, Answer::Reject)?,
             "consumer.disconnect" => {
-                let consumer = self.consumer(step)?;
-                self.core.disconnect(consumer);
-                self.forget(consumer);
+                let name = self.known_consumer(step)?;
+                self.close_channel_of(name);
             }
+            "connection.close" => self.close_connection(step.required_text("connection")?),
             "time.advance" => {
                 let wait = step
                     .whole_within("ms", 0, i64::MAX)?
                     .ok_or_else(|| step.missing("ms"))?;
                 let until = core.now().saturating_add(wait.min(LONGEST_WAIT_MS) as u64);
-                while core.fire_next_timer(until) {
-                    effects.collect(core);
+                while self.core.fire_next_timer(until) {
+                    effects.collect(self);
                 }
-                core.advance_to(until);
+                self.core.advance_to(until);
             }
             "broker.restart" => {
                 core.disconnect_all();
-                effects.collect(core);
-                core.restart();
-                self.consumers.clear();
-                self.consumer_names.clear();
+                effects.collect(self);
+                self.core.restart();
+                self.forget_clients();
             }
             "inspect" => {
                 return Ok(outcome::inspect(&self.core, &|id| {
                     self.consumer_names[&id].clone()
                 }));
             }
-            op => return Err(ReadError(format!("There is no `op` named {}.", code(op))).into()),
+            _ => {
+                let result = self.send(op, step, connection, effects);
+                if let (Err(Failure::Refused(refusal)), Some(label)) = (&result, connection) {
+                    self.after_refusal(label, refusal);
+                }
+                return result;
+            }
         }
         Ok(Vec::new())
     }
 
-    fn declare_exchange(&mut self, step: &mut Fields) -> Result<(), Failure> {
-        let (name, kind) = (step.required_text("name")?, step.text("type", "direct")?);
-        let spec = ExchangeSpec {
-            name: name.into(),
-            durable: step.flag("durable", true)?,
-            auto_delete: step.flag("auto_delete", false)?,
-            internal: step.flag("internal", false)?,
-            arguments: step.table("arguments")?,
-            ..ExchangeSpec::default()
-        };
-        if step.flag("passive", false)? {
-            self.core.declare_exchange_passively(name)?;
-            return Ok(());
-        }
-        let unknown =
-            || Refusal::precondition(format!("There is no exchange type {}.", code(&kind)));
-        let kind = ExchangeType::from_name(&kind).ok_or_else(unknown)?;
-        self.core.declare_exchange(ExchangeSpec { kind, ..spec })?;
-        Ok(())
-    }
-
-    fn declare_queue(&mut self, step: &mut Fields) -> Result<Pairs, Failure> {
-        let spec = QueueSpec {
-            tag: 0,
-            name: step.required_text("name")?.into(),
-            durable: step.flag("durable", true)?,
-            auto_delete: step.flag("auto_delete", false)?,
-            arguments: step.table("arguments")?,
-        };
-        let id = match step.flag("passive", false)? {
-            true => self.core.declare_queue_passively(&spec.name)?,
-            false => self.core.declare_queue(spec)?,
-        };
-        Ok(vec![
-            ("message_count", self.core.counts(id).ready.into()),
-            ("consumer_count", self.core.reported_consumers(id).into()),
-        ])
-    }
-
-    fn publish(&mut self, step: &mut Fields) -> Result<Pairs, Failure> {
-        let message = Rc::new(message(step, self.published + 1)?);
-        self.published += 1;
-        let routing = self.core.route(&message)?;
-        if self.core.held() + routing.queues.len() as u64 > limits::HELD_MESSAGES {
-            let limit = crate::document::grouped(limits::HELD_MESSAGES);
-            let reason = format!("The broker is full: it holds {limit} messages at most.");
-            return Err(Refusal { code: 506, reason }.into());
-        }
-        let routed = outcome::queue_names(self.core.routes(), &routing.queues);
-        let ended = self.core.enqueue(&message, &routing);
-        Ok(vec![
-            ("routed", routed),
-            ("returned", (ended == PublishResult::Returned).into()),
-            ("nacked", (ended == PublishResult::Nacked).into()),
-        ])
-    }
-
-    fn consume(&mut self, step: &mut Fields) -> Result<(), Failure> {
-        let name = Text::from(step.required_text("consumer")?);
-        let spec = ConsumerSpec {
-            tag: 0,
-            queue: step.required_text("queue")?.into(),
-            prefetch: step.whole_up_to("prefetch", limits::PREFETCH)?.unwrap_or(0),
-            no_ack: step.flag("no_ack", false)?,
-            exclusive: step.flag("exclusive", false)?,
-            arguments: step.table("arguments")?,
-        };
-        if let Some(&earlier) = self.consumers.get(&name) {
-            if self.core.is_subscribed(earlier) || self.core.held_by(earlier).next().is_some() {
-                let reason = format!("There is already a consumer named {}.", code(&name));
-                return Err(Refusal { code: 530, reason }.into());
+    /// The steps that go over the channel of the connection that they name.
+    fn send(
+        &mut self,
+        op: &str,
+        step: &mut Fields,
+        connection: Option<&str>,
+        effects: &mut Effects,
+    ) -> Result<Pairs, Failure> {
+        use DestinationKind::{Exchange, Queue};
+        let count = |count: u64| Ok(vec![("message_count", count.into())]);
+        match op {
+            "basic.publish" => return self.publish(step, connection, effects),
+            "exchange.declare" => self.declare_exchange(step)?,
+            "exchange.delete" => self
+                .core
+                .delete_exchange(step.required_text("name")?, step.flag("if_unused", false)?)?,
+            "queue.declare" => return self.declare_queue(step, connection),
+            "queue.delete" => {
+                let (if_unused, if_empty) = (
+                    step.flag("if_unused", false)?,
+                    step.flag("if_empty", false)?,
+                );
+                let name = step.required_text("name")?;
+                self.check_access(name, connection)?;
+                return count(self.core.delete_queue(name, if_unused, if_empty)?);
             }
-            self.core.disconnect(earlier);
-            self.forget(earlier);
+            "queue.purge" => {
+                let name = step.required_text("name")?;
+                self.check_access(name, connection)?;
+                return count(self.core.purge(name)?);
+            }
+            "queue.bind" => self.bind(binding(step, Queue)?, connection)?,
+            "exchange.bind" => self.bind(binding(step, Exchange)?, connection)?,
+            "queue.unbind" => self.core.unbind(&binding(step, Queue)?)?,
+            "exchange.unbind" => self.core.unbind(&binding(step, Exchange)?)?,
+            "basic.consume" => self.consume(step, connection)?,
+            "basic.get" => self.get(step, connection, effects)?,
+            _ => return Err(ReadError(format!("There is no `op` named {}.", code(op))).into()),
         }
-        let id = self.core.consume(spec)?;
-        self.consumers.insert(name.clone(), id);
-        self.consumer_names.insert(id, name);
-        Ok(())
-    }
-
-    fn settle(&mut self, step: &mut Fields, how: Settle) -> Result<(), Failure> {
-        let (id, multiple) = (step.required_text("id")?, step.flag("multiple", false)?);
-        let consumer = self.consumer(step)?;
-        let held = self
-            .core
-            .held_by(consumer)
-            .find(|(_, copy)| copy.message.message_id.as_deref() == Some(id));
-        // No delivery has the tag 0.
-        let tag = held.map_or(0, |(tag, _)| tag);
-        let result = self.core.settle(consumer, tag, multiple, how);
-        if result.is_err() {
-            self.forget(consumer);
-        }
-        Ok(result?)
-    }
-
-    fn consumer(&self, step: &mut Fields) -> Result<ConsumerId, Failure> {
-        let name = step.required_text("consumer")?;
-        let id = self.consumers.get(name);
-        Ok(*id.ok_or_else(|| Refusal::not_found("consumer", name))?)
-    }
-
-    fn forget(&mut self, consumer: ConsumerId) {
-        if let Some(name) = self.consumer_names.remove(&consumer) {
-            self.consumers.remove(&name);
-        }
+        Ok(Vec::new())
     }
 }

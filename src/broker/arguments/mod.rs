@@ -6,7 +6,7 @@ mod value_type;
 
 use super::{Dialect, ExchangeType, QueueType, Table, Value};
 pub use table::ARGUMENTS;
-pub use value_type::ValueType;
+pub use value_type::{ValueType, age_ms};
 
 pub const TEN_YEARS_MS: i64 = 315_360_000_000;
 
@@ -95,10 +95,42 @@ impl Argument {
         rows.find(|row| row.key() == key && row.policy_on != 0)
     }
 
+    /// What can be declared with it on this broker.
+    pub fn targets(&self, dialect: Dialect) -> Targets {
+        self.on & !self.lacked_by(dialect)
+    }
+
+    /// The queue types that a policy with this key still applies to on this broker.
+    pub fn policy_targets(&self, dialect: Dialect) -> Targets {
+        self.policy_on & !self.lacked_by(dialect)
+    }
+
+    fn lacked_by(&self, dialect: Dialect) -> Targets {
+        match dialect.classic_lacks.contains(&self.name) {
+            true => CLASSIC,
+            false => 0,
+        }
+    }
+
+    /// What this broker's declare demands, if it looks at the argument.
+    pub fn declared_value(&self, dialect: Dialect) -> Option<ValueType> {
+        let usual = self.declared.filter(|_| (self.taken_by)(dialect))?;
+        Some(look_up(dialect.declared_values, self.name).unwrap_or(usual))
+    }
+
+    /// What this broker's policies demand.
+    pub fn policy_value(&self, dialect: Dialect) -> ValueType {
+        look_up(dialect.policy_values, self.key()).unwrap_or(self.value)
+    }
+
     /// Its name in a policy, and among the settings in force.
     pub fn key(&self) -> &'static str {
         self.name.strip_prefix("x-").unwrap_or(self.name)
     }
+}
+
+fn look_up(exceptions: &[(&str, ValueType)], name: &str) -> Option<ValueType> {
+    Some(exceptions.iter().find(|(other, _)| *other == name)?.1)
 }
 
 /// Sets an argument or, with no value, removes it together with those that need it.

@@ -32,12 +32,15 @@ pub static ARGUMENTS: &[Argument] = &[
     row("x-dead-letter-routing-key", RoutingKey, CLASSIC | QUORUM).needs("x-dead-letter-exchange").policy()
         .shown(DeadLetters, "Dead-letter key", "Replaces the message's own key."),
     row("x-delivery-limit", ValueType::INTEGER, QUORUM).declared_as(Any).policy()
-        .shown(DeadLetters, "Delivery limit", "A message dies once it has come back more often than this. RabbitMQ has it on quorum queues only, where it starts at 20."),
+        .shown(DeadLetters, "Delivery limit", "A message dies once it has come back more often than this. RabbitMQ has it on quorum queues only. Since 4.0 it starts at 20."),
+    row("x-dead-letter-strategy", OneOf(&["at-most-once", "at-least-once"]), QUORUM).policy().only(|dialect| dialect.has_queue_types)
+        .shown(DeadLetters, "Dead-letter strategy", "With `at-least-once` a quorum queue keeps a dead letter until a queue takes it. It needs `reject-publish`.")
+        .choices(&[("", "Not set: at most once"), ("at-most-once", "at-most-once"), ("at-least-once", "at-least-once")]),
 
     // `QueueType::of` reads and checks it.
     row("x-queue-type", Text, QUEUES).unchecked()
-        .shown(Delivery, "Queue type", "A quorum queue keeps every message through a restart, and limits redeliveries.")
-        .choices(&[("", "Not set: classic"), ("classic", "classic"), ("quorum", "quorum")]),
+        .shown(Delivery, "Queue type", "A quorum queue keeps every message through a restart, and limits redeliveries. A stream keeps messages after they are read.")
+        .choices(&[("", "Not set: the vhost's default"), ("classic", "classic"), ("quorum", "quorum"), ("stream", "stream")]),
     row("x-max-priority", Whole(0, 255), CLASSIC)
         .shown(Delivery, "Highest priority", "Messages with a higher priority, up to this, leave first."),
     row("x-single-active-consumer", Flag, CLASSIC | QUORUM)
@@ -57,23 +60,44 @@ pub static ARGUMENTS: &[Argument] = &[
         .shown(Hashing, "Algorithm", "How a hash picks a queue.").choices(&[("", "Not set: ring"), ("ring", "ring"), ("jump", "jump")]),
     // Its values are a dialect's `match_modes`.
     row("x-match", Text, ExchangeType::Headers.target()).unchecked().only(|dialect| dialect.exchange_sets_match_mode).simulated(),
+    row("x-recent-history-length", POSITIVE, ExchangeType::RecentHistory.target()).simulated(),
     row("x-delayed-type", Text, EXCHANGES).unchecked().simulated(),
 
     row("x-consumer-timeout", COUNT, QUEUES).unchecked().policy(),
-    row("x-dead-letter-strategy", OneOf(&["at-most-once", "at-least-once"]), QUORUM).policy(),
+    row("x-consumer-timeout", COUNT, QUORUM).only(delays_retries),
+    row("x-consumer-disconnected-timeout", COUNT, QUORUM).policy_on(QUEUES).only(delays_retries),
+    row("x-delayed-retry-type", OneOf(&["disabled", "all", "failed", "returned"]), QUORUM).declared_as(Any).policy_on(QUEUES).only(delays_retries),
+    row("x-delayed-retry-min", POSITIVE, QUORUM).declared_as(Any).policy_on(QUEUES).only(delays_retries),
+    row("x-delayed-retry-max", POSITIVE, QUORUM).declared_as(Any).policy_on(QUEUES).only(delays_retries),
     row("x-max-in-memory-length", COUNT, QUORUM).policy(),
     row("x-max-in-memory-bytes", COUNT, QUORUM).policy(),
     row("x-queue-mode", OneOf(&["default", "lazy"]), CLASSIC).policy(),
     row("x-queue-version", Whole(1, 2), CLASSIC).policy_on(QUEUES),
     row("x-quorum-initial-group-size", POSITIVE, QUORUM),
     row("x-max-age", Age, STREAM).policy(),
-    row("x-stream-max-segment-size-bytes", COUNT, STREAM).policy(),
+    row("x-stream-max-segment-size-bytes", Whole(0, 3_000_000_000), STREAM).policy(),
     row("x-initial-cluster-size", COUNT, STREAM).declared_as(POSITIVE).policy(),
-    row("x-queue-leader-locator", OneOf(&["client-local", "balanced", "random", "least-leaders", "min-masters"]), QUEUES).policy(),
-    row("x-queue-master-locator", Any, CLASSIC),
+    row("x-queue-leader-locator", OneOf(&["client-local", "balanced", "random", "least-leaders"]), QUEUES).policy()
+        .declared_as(OneOf(&["client-local", "balanced", "random", "least-leaders", "min-masters"])),
+    row("x-queue-master-locator", Any, CLASSIC).policy(),
     policy_key("stream-filter-size-bytes", Whole(16, 255), QUEUES),
     policy_key("target-group-size", POSITIVE, QUORUM),
+
+    mirroring_key("ha-mode", OneOf(&["all", "exactly", "nodes"])),
+    mirroring_key("ha-params", Any),
+    mirroring_key("ha-sync-mode", OneOf(&["manual", "automatic"])),
+    mirroring_key("ha-sync-batch-size", POSITIVE).policy_on(QUEUES),
+    mirroring_key("ha-promote-on-shutdown", OneOf(&["always", "when-synced"])),
+    mirroring_key("ha-promote-on-failure", OneOf(&["always", "when-synced"])),
 ];
+
+fn delays_retries(dialect: Dialect) -> bool {
+    dialect.has_delayed_retry
+}
+
+const fn mirroring_key(key: &'static str, value: ValueType) -> Argument {
+    policy_key(key, value, CLASSIC).only(|dialect| dialect.has_mirroring)
+}
 
 /// An argument that every broker checks, no policy sets and the model only keeps.
 const fn row(name: &'static str, value: ValueType, on: Targets) -> Argument {

@@ -8,7 +8,7 @@ use super::{Broker, Consumer, Copy};
 use crate::broker::validate::without_line_breaks;
 use crate::broker::{
     Cause, ConsumerId, ConsumerSpec, DeathReason, DropReason, Entity, Event, Fate, QueueId,
-    QueueSettings, Refusal, ValueType, code,
+    QueueSettings, QueueType, Refusal, ValueType, code,
 };
 
 /// What a quorum queue takes "no limit" to mean.
@@ -30,9 +30,13 @@ impl Broker {
         ValueType::INTEGER.require(&spec.arguments, "x-priority")?;
         let routes = self.routes.clone();
         let settings = routes.settings(queue_id);
+        let offset = match settings.is_stream() {
+            true => self.starting_offset(queue_id, &spec)?,
+            false => 0,
+        };
         let queue = self.queues.at_mut(queue_id.0);
-        // A quorum queue pays no heed to the flag.
-        let exclusive = spec.exclusive && !settings.is_quorum();
+        // The other types pay no heed to the flag.
+        let exclusive = spec.exclusive && settings.kind == QueueType::Classic;
         let obstacle = match () {
             _ if queue.exclusive => "has an exclusive consumer",
             _ if exclusive && settings.single_active => "has a single active consumer instead",
@@ -46,7 +50,14 @@ impl Broker {
             return Err(Refusal::access(reason));
         }
         let id = ConsumerId(self.consumers.next_id());
-        let priority = spec.arguments.int("x-priority").unwrap_or(0);
+        let goes_by_age = settings.is_quorum()
+            && settings.single_active
+            && !routes.dialect().ranks_standby_consumers;
+        let priority = spec
+            .arguments
+            .int("x-priority")
+            .filter(|_| !goes_by_age)
+            .unwrap_or(0);
         queue.exclusive = exclusive;
         queue.counts.consumers += 1;
         queue.channels.push(id);
@@ -64,7 +75,7 @@ impl Broker {
             spec,
             subscribed: true,
             in_rotation: true,
-            last_delivery_tag: 0,
+            offset,
             unacked: VecDeque::new(),
         }));
         self.choose_active(queue_id, settings);
@@ -72,36 +83,108 @@ impl Broker {
         Ok(id)
     }
 
+    /// `basic.get`. The message goes to a consumer of its own, which was never subscribed. The
+    /// caller disconnects that once it holds nothing.
+    pub fn get(&mut self, spec: ConsumerSpec) -> Result<Option<ConsumerId>, Refusal> {
+        let queue_id = self.existing_queue(&without_line_breaks(&spec.queue))?;
+        let routes = self.routes.clone();
+        let settings = routes.settings(queue_id);
+        if settings.is_stream() {
+            return Err(Refusal::not_implemented(
+                "A stream cannot be read with `basic.get`.".into(),
+            ));
+        }
+        if settings.is_quorum() && settings.single_active {
+            let reason =
+                "A quorum queue with a single active consumer cannot be read with `basic.get`.";
+            return Err(Refusal::locked(reason.into()));
+        }
+        self.renew_lease(queue_id);
+        if self.queues.at(queue_id.0).ready.len() == 0 {
+            return Ok(None);
+        }
+        let id = ConsumerId(self.consumers.next_id());
+        self.queues.at_mut(queue_id.0).channels.push(id);
+        self.consumers.push(Rc::new(Consumer {
+            spec,
+            queue: queue_id,
+            priority: 0,
+            window: 1,
+            subscribed: false,
+            in_rotation: false,
+            offset: 0,
+            unacked: VecDeque::new(),
+        }));
+        self.deliver_head(queue_id, id);
+        self.expire_due(queue_id, settings);
+        self.review(queue_id, settings);
+        Ok(Some(id))
+    }
+
     /// Stops deliveries. The consumer keeps what it holds, and can still ack it.
     pub fn cancel(&mut self, id: ConsumerId) {
-        if self.unsubscribe(id, Cause::Asked) {
-            self.after_leaving(self.consumers.at(id.0).queue, Vec::new());
+        if !self.unsubscribe(id, Cause::Asked) {
+            return;
+        }
+        let (routes, queue) = (self.routes.clone(), self.consumers.at(id.0).queue);
+        let settings = routes.settings(queue);
+        let is_used = self.queues.at(queue.0).counts.consumers > 0;
+        match is_used && !settings.is_quorum() && !routes.dialect().cancel_hands_over {
+            true => self.choose_active(queue, settings),
+            false => self.after_leaving(queue, Vec::new()),
         }
     }
 
     /// Closes the consumer's channel, as a crash would: what it holds is requeued.
     pub fn disconnect(&mut self, id: ConsumerId) {
-        let was_subscribed = self.unsubscribe(id, Cause::Asked);
-        if !self.is_connected(id) {
-            return;
+        self.disconnect_together(&[id]);
+    }
+
+    /// For consumers that share a channel: none is given what another gives back.
+    pub fn disconnect_together(&mut self, ids: &[ConsumerId]) {
+        let mut left: Vec<(QueueId, Vec<Copy>, bool)> = Vec::new();
+        for &id in ids {
+            let was_subscribed = self.unsubscribe(id, Cause::Asked);
+            let Some((queue, copies)) = self.close_channel(id) else {
+                continue;
+            };
+            match left.iter_mut().find(|(other, ..)| *other == queue) {
+                Some((_, all, any)) => {
+                    all.extend(copies);
+                    *any |= was_subscribed;
+                }
+                None => left.push((queue, copies, was_subscribed)),
+            }
         }
+        for (queue, copies, was_subscribed) in left {
+            if was_subscribed {
+                self.after_leaving(queue, copies);
+            } else if !copies.is_empty() {
+                self.take_back(queue, copies);
+            }
+        }
+    }
+
+    /// Returns its queue, if that still exists, and the copies that must go back there.
+    fn close_channel(&mut self, id: ConsumerId) -> Option<(QueueId, Vec<Copy>)> {
+        self.consumers.get(id.0)?;
         let Consumer { queue, unacked, .. } = Rc::unwrap_or_clone(self.consumers.take(id.0));
-        if self.queues.get(queue.0).is_none() {
-            return;
-        }
+        self.queues.get(queue.0)?;
         let state = self.queues.at_mut(queue.0);
         if let Ok(at) = state.channels.binary_search(&id) {
             state.channels.remove(at);
         }
         state.counts.unacked -= unacked.len() as u64;
-        if was_subscribed || !unacked.is_empty() {
-            let failed = |(_, copy)| Copy {
-                failed: true,
-                ..copy
-            };
-            let copies = unacked.into_iter().map(failed).collect();
-            self.after_leaving(queue, copies);
+        if self.routes.settings(queue).is_stream() {
+            self.held -= unacked.len() as u64;
+            return Some((queue, Vec::new()));
         }
+        let failed = |(_, copy): (_, Copy)| Copy {
+            failed: true,
+            strikes: copy.strikes.saturating_add(1),
+            ..copy
+        };
+        Some((queue, unacked.into_iter().map(failed).collect()))
     }
 
     /// `multiple` includes every earlier delivery to this consumer. An unknown delivery tag is
@@ -148,17 +231,39 @@ impl Broker {
             };
             match how {
                 Settle::Ack => self.report(queue_id, copy.message, Fate::Acked(consumer_tag)),
-                Settle::Requeue | Settle::Reject => returned.push(copy),
+                Settle::Requeue if !routes.dialect().nack_counts_as_failure => returned.push(copy),
+                Settle::Requeue | Settle::Reject => returned.push(Copy {
+                    strikes: copy.strikes.saturating_add(1),
+                    ..copy
+                }),
             }
         }
         match how {
             Settle::Ack => self.held -= count,
+            // A stream keeps the message whatever the answer, and does not send it again.
+            _ if settings.is_stream() => self.held -= count,
             Settle::Requeue => self.requeue(queue_id, returned, settings),
             Settle::Reject => self.reject(queue_id, returned, settings),
         }
         self.choose_active(queue_id, settings);
         self.dispatch(queue_id, settings);
         Ok(())
+    }
+
+    /// `basic.reject` with requeue, which unlike a nack always counts as a failure.
+    pub fn give_back(&mut self, id: ConsumerId, tag: u64) -> Result<(), Refusal> {
+        let is_counted = self.routes.dialect().nack_counts_as_failure;
+        if self.is_connected(id)
+            && let Some((_, copy)) = self
+                .consumers
+                .at_mut(id.0)
+                .unacked
+                .iter_mut()
+                .find(|held| held.0 == tag)
+        {
+            copy.strikes = copy.strikes.saturating_add((!is_counted).into());
+        }
+        self.settle(id, tag, false, Settle::Requeue)
     }
 
     /// A priority queue dead-letters its highest priority first, each in the order of delivery.
@@ -178,7 +283,7 @@ impl Broker {
             copy.redelivered = true;
             copy.returns = copy.returns.saturating_add(1);
             let limit = settings.delivery_limit;
-            if limit.is_some_and(|limit| u64::from(copy.returns) > limit) {
+            if limit.is_some_and(|limit| u64::from(copy.strikes) > limit) {
                 self.die(id, copy, DeathReason::DeliveryLimit, settings);
             } else {
                 self.report(id, copy.message.clone(), Fate::Requeued);
@@ -223,6 +328,10 @@ impl Broker {
             }
             return self.remove_queue(id, Cause::AutoDeleted);
         }
+        self.take_back(id, copies);
+    }
+
+    fn take_back(&mut self, id: QueueId, copies: Vec<Copy>) {
         let routes = self.routes.clone();
         let settings = routes.settings(id);
         self.renew_lease(id);
@@ -246,7 +355,7 @@ impl Broker {
             }
             queue.rotation.join(consumer.priority, active);
         }
-        queue.active = match settings.is_quorum() {
+        queue.active = match settings.is_quorum() && self.routes.dialect().ranks_standby_consumers {
             true => queue
                 .rotation
                 .take_best(|id| match self.consumers.at(id.0).spec.prefetch {

@@ -4,14 +4,13 @@ use std::rc::Rc;
 
 use super::ready::Ready;
 use super::{Broker, Queue};
-use crate::broker::policy::Policy;
 use crate::broker::validate::{
     check_ends, check_not_default, check_same_exchange, check_same_queue, check_unreserved,
-    without_line_breaks,
+    predeclared_spec, without_line_breaks,
 };
 use crate::broker::{
     BindingId, BindingSpec, Cause, Destination, DestinationKind, DropReason, Entity, Event,
-    ExchangeId, ExchangeSpec, PolicySpec, QueueId, QueueSettings, QueueSpec, Refusal, Tag, code,
+    ExchangeId, ExchangeSpec, ExchangeType, QueueId, QueueSpec, QueueType, Refusal, Tag, code,
     validate_binding, validate_exchange, validate_queue,
 };
 
@@ -34,14 +33,25 @@ impl Broker {
         check_not_default(&spec.name)?;
         let dialect = self.routes.dialect();
         let Some(id) = self.routes.find_exchange(&spec.name) else {
+            check_unreserved(&spec.name)?;
             validate_exchange(&spec, dialect)?;
-            return Ok(self.routes_mut().add_exchange(spec));
+            let remembers = spec.kind == ExchangeType::RecentHistory;
+            let id = self.routes_mut().add_exchange(spec);
+            self.histories
+                .extend(remembers.then(|| (id, Default::default())));
+            return Ok(id);
         };
         check_same_exchange(self.routes.exchange(id), &spec, dialect)?;
         if self.routes.exchange(id).tag == 0 {
             self.tag_exchange(id, spec.tag);
         }
         Ok(id)
+    }
+
+    /// One of the broker's own exchanges, even one that not every vhost has.
+    pub fn built_in_exchange(&mut self, name: &str, kind: ExchangeType) -> ExchangeId {
+        let found = self.routes.find_exchange(name);
+        found.unwrap_or_else(|| self.routes_mut().add_exchange(predeclared_spec(name, kind)))
     }
 
     pub fn tag_exchange(&mut self, id: ExchangeId, tag: Tag) {
@@ -76,15 +86,28 @@ impl Broker {
 
     pub fn declare_queue(&mut self, mut spec: QueueSpec) -> Result<QueueId, Refusal> {
         spec.name = without_line_breaks(&spec.name);
-        let dialect = self.routes.dialect();
+        spec.durable &= !spec.exclusive;
+        let (dialect, default_type) = (self.routes.dialect(), self.routes.default_queue_type());
         let id = if let Some(id) = self.routes.find_queue(&spec.name) {
-            check_same_queue(self.routes.queue(id), &spec, dialect)?;
+            if spec.exclusive != self.routes.queue(id).exclusive {
+                let reason = format!(
+                    "The queue {} already exists, with a different `exclusive`.",
+                    code(&spec.name)
+                );
+                return Err(Refusal::locked(reason));
+            }
+            check_same_queue(self.routes.queue(id), &spec, dialect, default_type)?;
             id
         } else {
-            validate_queue(&spec, dialect)?;
+            validate_queue(&spec, dialect, default_type)?;
             self.queue_labels.push((spec.tag, spec.name.clone()));
             let id = self.routes_mut().add_queue(spec);
-            let ready = Ready::new(self.routes.settings(id).kind);
+            let ready = Ready::new(
+                self.routes
+                    .settings(id)
+                    .is_quorum()
+                    .then_some(dialect.quorum_priorities),
+            );
             self.queues.push(Rc::new(Queue {
                 ready,
                 ..Queue::default()
@@ -113,11 +136,16 @@ impl Broker {
         };
         if self.routes.settings(id).is_quorum() && (if_unused || if_empty) {
             let reason = "A quorum queue cannot be deleted with `if_unused` or `if_empty`.".into();
-            return Err(Refusal { code: 540, reason });
+            return Err(Refusal::not_implemented(reason));
         }
         let counts = self.counts(id);
         let refuse =
             |what| Refusal::precondition(format!("The queue {} still has {what}.", code(name)));
+        if self.routes.settings(id).is_stream() {
+            // It heeds neither condition, and does not say what it held.
+            self.remove_queue(id, Cause::Asked);
+            return Ok(0);
+        }
         if if_empty && counts.ready > 0 {
             return Err(refuse("messages"));
         }
@@ -128,9 +156,21 @@ impl Broker {
         Ok(counts.ready)
     }
 
+    /// For an exclusive queue whose connection has closed. It may be gone already.
+    pub fn disown(&mut self, id: QueueId) {
+        if self.queues.get(id.0).is_some() {
+            self.remove_queue(id, Cause::OwnerLeft);
+        }
+    }
+
     /// Drops the ready messages, and returns how many there were.
     pub fn purge(&mut self, name: &str) -> Result<u64, Refusal> {
         let id = self.existing_queue(&clean(name))?;
+        if self.routes.settings(id).is_stream() {
+            return Err(Refusal::not_implemented(
+                "A stream cannot be purged.".into(),
+            ));
+        }
         let count = self.discard_ready(id, DropReason::Purged);
         self.review(id, self.routes.clone().settings(id));
         Ok(count)
@@ -138,6 +178,11 @@ impl Broker {
 
     /// Binding again returns the first binding, with its tag.
     pub fn bind(&mut self, spec: BindingSpec) -> Result<BindingId, Refusal> {
+        Ok(self.bind_and_replay(spec)?.0)
+    }
+
+    /// Also says whether a recent history found a queue for all its messages.
+    pub fn bind_and_replay(&mut self, spec: BindingSpec) -> Result<(BindingId, bool), Refusal> {
         let spec = clean_ends(&spec);
         check_ends(&spec)?;
         let from = self.existing_exchange(&spec.source)?;
@@ -152,7 +197,15 @@ impl Broker {
             &spec,
             self.routes.dialect(),
         )?;
-        self.routes_mut().add_binding(from, to, spec)
+        let is_classic = matches!(to, Destination::Queue(id) if self.routes.settings(id).kind == QueueType::Classic);
+        if self.routes.exchange(from).kind == ExchangeType::LocalRandom && !is_classic {
+            let reason = "Only a classic queue can be bound to an `x-local-random` exchange.";
+            return Err(Refusal::precondition(reason.into()));
+        }
+        let replays =
+            self.histories.contains_key(&from) && self.routes.find_binding(&spec).is_none();
+        let id = self.routes_mut().add_binding(from, to, spec)?;
+        Ok((id, !replays || self.replay(from, to)))
     }
 
     pub fn unbind(&mut self, spec: &BindingSpec) -> Result<(), Refusal> {
@@ -164,45 +217,6 @@ impl Broker {
             self.remove_with_bindings(unused, Cause::AutoDeleted);
         }
         Ok(())
-    }
-
-    pub fn set_policy(&mut self, spec: PolicySpec) -> Result<(), Refusal> {
-        if !self.routes.policies().any(|existing| *existing == spec) {
-            let name = spec.name.clone();
-            self.put_policy(&name, Some(Policy::new(spec)?));
-        }
-        Ok(())
-    }
-
-    pub fn clear_policy(&mut self, name: &str) -> Result<(), Refusal> {
-        if !self.routes.policies().any(|policy| &*policy.name == name) {
-            return Err(Refusal::not_found("policy", name));
-        }
-        self.put_policy(name, None);
-        Ok(())
-    }
-
-    fn put_policy(&mut self, name: &str, policy: Option<Policy>) {
-        let changed = self.routes_mut().put_policy(name, policy);
-        let routes = self.routes.clone();
-        for (id, old) in changed {
-            let new = routes.settings(id);
-            self.renew_lease(id);
-            if !new.is_quorum() {
-                // A classic queue takes on one setting at a time, and trims after each limit.
-                let mut partial = QueueSettings {
-                    max_length_bytes: old.max_length_bytes,
-                    overflow: old.overflow,
-                    ..new.clone()
-                };
-                self.trim(id, &partial);
-                partial.max_length_bytes = new.max_length_bytes;
-                self.trim(id, &partial);
-            }
-            self.trim(id, new);
-            self.expire_due(id, new);
-            self.review(id, new);
-        }
     }
 
     fn existing_exchange(&self, name: &str) -> Result<ExchangeId, Refusal> {
@@ -225,7 +239,10 @@ impl Broker {
         for consumer in std::mem::take(&mut self.queues.at_mut(id.0).channels) {
             self.unsubscribe(consumer, Cause::EndDeleted);
             for (_, copy) in self.consumers.at(consumer.0).unacked.clone() {
-                self.discard(id, copy, reason);
+                match self.routes.settings(id).is_stream() {
+                    true => self.held -= 1,
+                    false => self.discard(id, copy, reason),
+                }
             }
         }
         self.discard_ready(id, reason);
@@ -237,6 +254,7 @@ impl Broker {
 
     /// Also removes each auto-delete exchange that this leaves with nothing to route to.
     pub(super) fn remove_with_bindings(&mut self, first: Destination, cause: Cause) {
+        let auto_deletes = cause != Cause::Restart || !self.routes.dialect().restart_rebinds;
         let mut doomed = vec![(first, cause)];
         while let Some((target, cause)) = doomed.pop() {
             if !self.routes.contains(target) {
@@ -246,6 +264,7 @@ impl Broker {
             let (entity, tag) = match target {
                 Destination::Queue(id) => (Entity::Queue(id), self.routes.queue(id).tag),
                 Destination::Exchange(id) => {
+                    self.histories.remove(&id);
                     bindings.extend(self.routes.bindings_from(id));
                     (Entity::Exchange(id), self.routes.exchange(id).tag)
                 }
@@ -254,7 +273,9 @@ impl Broker {
             for id in bindings {
                 // A binding from an exchange to itself is listed twice.
                 if self.routes.contains_binding(id) {
-                    let unused = self.remove_binding(id, Cause::EndDeleted);
+                    let unused = self
+                        .remove_binding(id, Cause::EndDeleted)
+                        .filter(|_| auto_deletes);
                     doomed.extend(unused.map(|exchange| (exchange, Cause::AutoDeleted)));
                 }
             }

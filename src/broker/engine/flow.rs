@@ -1,5 +1,6 @@
 //! Messages through a queue: arriving, leaving for a consumer, overflowing and expiring.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use super::ready::NEVER;
@@ -24,6 +25,10 @@ impl Broker {
         message: &Rc<Message>,
         settings: &QueueSettings,
     ) -> bool {
+        if settings.is_stream() {
+            self.append(id, message, settings);
+            return true;
+        }
         if settings.overflow != Overflow::DropHead && self.refuse_if_full(id, message, settings) {
             return false;
         }
@@ -34,6 +39,7 @@ impl Broker {
             redelivered: settings.is_quorum() && message.failed_in_quorum,
             failed: false,
             returns: 0,
+            strikes: 0,
             sequence: self.next_sequence(),
             due: self.now.saturating_add(ttl),
         };
@@ -46,7 +52,7 @@ impl Broker {
                 ready.push(copy, settings);
                 self.deliver_head(id, consumer);
             }
-            Some(consumer) => self.deliver(id, consumer, copy),
+            Some(consumer) => self.deliver(id, consumer, copy, None),
             None if settings.ttl == Some(0)
                 && settings.dead_letter_exchange.is_none()
                 && !settings.is_quorum() =>
@@ -90,6 +96,9 @@ impl Broker {
 
     /// Delivers for as long as there is a message and a consumer with room.
     pub(super) fn dispatch(&mut self, id: QueueId, settings: &QueueSettings) {
+        if settings.is_stream() {
+            return self.read_on(id);
+        }
         while self.queues.at(id.0).ready.len() > 0
             && let Some(consumer) = self.next_consumer(id, settings)
         {
@@ -132,22 +141,29 @@ impl Broker {
             .then_some(active)
     }
 
-    fn deliver_head(&mut self, id: QueueId, consumer: ConsumerId) {
+    pub(super) fn deliver_head(&mut self, id: QueueId, consumer: ConsumerId) {
         if let Some(copy) = self.queues.at_mut(id.0).ready.pop() {
-            self.deliver(id, consumer, copy);
+            self.deliver(id, consumer, copy, None);
         }
     }
 
     #[inline]
-    fn deliver(&mut self, id: QueueId, to: ConsumerId, copy: Copy) {
+    pub(super) fn deliver(
+        &mut self,
+        id: QueueId,
+        to: ConsumerId,
+        copy: Copy,
+        place: Option<NonZeroU32>,
+    ) {
         let consumer = self.consumers.at_mut(to.0);
-        consumer.last_delivery_tag += 1;
+        self.last_delivery_tag += 1;
         let delivery = Delivery {
             consumer: to,
             consumer_tag: consumer.spec.tag,
-            delivery_tag: consumer.last_delivery_tag,
+            delivery_tag: self.last_delivery_tag,
             redelivered: copy.redelivered,
             no_ack: consumer.spec.no_ack,
+            place,
         };
         let message = copy.message.clone();
         if delivery.no_ack {
@@ -231,7 +247,8 @@ impl Broker {
         let queue = &self.routes.queue(id).name;
         let key = settings.dead_letter_key.as_ref();
         let mut letter = message.dead_letter(queue, reason, exchange, key);
-        letter.failed_in_quorum |= settings.is_quorum() && failed;
+        letter.failed_in_quorum |=
+            settings.is_quorum() && failed && self.routes.dialect().remembers_failures;
         Some(Fate::Died(Rc::new(letter)))
     }
 
@@ -240,7 +257,10 @@ impl Broker {
     pub(super) fn review(&mut self, id: QueueId, settings: &QueueSettings) {
         if settings.is_quorum() {
             let queue = self.queues.at_mut(id.0);
-            let (length, bytes) = (queue.ready.len(), queue.ready.bytes());
+            let (length, bytes) = (
+                queue.ready.len() + queue.kept.0,
+                queue.ready.bytes() + queue.kept.1,
+            );
             queue.rejecting = match queue.rejecting {
                 true => settings.is_exceeded_by((length * 5).div_ceil(4), (bytes * 5).div_ceil(4)),
                 false => settings.is_exceeded_by(length, bytes),

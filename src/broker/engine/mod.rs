@@ -3,18 +3,23 @@
 mod consume;
 mod declare;
 mod flow;
+mod history;
+mod policies;
 mod publish;
 mod ready;
 mod restart;
 mod rotation;
+mod stream;
 mod time;
+mod waiting;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::ids::Slots;
 use super::{
-    ConsumerId, ConsumerSpec, Dialect, Event, Fate, Message, Millis, QueueId, Routes, Tag, Text,
+    ConsumerId, ConsumerSpec, Dialect, Event, ExchangeId, Fate, Map, Message, Millis, QueueId,
+    QueueType, Routes, Tag, Text,
 };
 pub use consume::Settle;
 pub use publish::{COPY_COST, PublishResult};
@@ -46,6 +51,10 @@ struct Queue {
     exclusive: bool,
     /// A quorum queue has gone over its limit, and has not yet drained enough.
     rejecting: bool,
+    /// The dead letters that it keeps for another try, and their bytes.
+    kept: (u64, u64),
+    /// When each message of a stream arrived.
+    appended: Vec<Millis>,
     /// When the queue expires if it stays unused.
     lease: Option<Moment>,
     /// Its entry in `Broker::timers`.
@@ -62,7 +71,8 @@ struct Consumer {
     window: usize,
     subscribed: bool,
     in_rotation: bool,
-    last_delivery_tag: u64,
+    /// In a stream, the offset that it reads next.
+    offset: u64,
     /// By delivery tag. If the queue has been deleted, these are only remembered, not held.
     unacked: VecDeque<(u64, Copy)>,
 }
@@ -80,6 +90,11 @@ pub struct Broker {
     /// Numbers arrivals and leases.
     sequence: u64,
     timers: BTreeSet<(Moment, QueueId)>,
+    /// What each timer that belongs to no queue is for, by its number.
+    waiting: Map<u64, waiting::Waiting>,
+    /// What each recent-history exchange remembers, oldest first.
+    histories: Map<ExchangeId, VecDeque<Rc<Message>>>,
+    last_delivery_tag: u64,
     held: u64,
     events: Vec<Event>,
 }
@@ -92,14 +107,22 @@ impl Default for Broker {
 
 impl Broker {
     pub fn new(dialect: Dialect) -> Self {
+        Self::with_default_type(dialect, QueueType::Classic)
+    }
+
+    /// A vhost in which a queue that names no type has this one.
+    pub fn with_default_type(dialect: Dialect, default_queue_type: QueueType) -> Self {
         Self {
-            routes: Rc::new(Routes::new(dialect)),
+            routes: Rc::new(Routes::new(dialect, default_queue_type)),
             queues: Slots::new(),
             queue_labels: Vec::new(),
             consumers: Slots::new(),
             now: 0,
             sequence: 0,
             timers: BTreeSet::new(),
+            waiting: Map::default(),
+            histories: Map::default(),
+            last_delivery_tag: 0,
             held: 0,
             events: Vec::new(),
         }
@@ -110,7 +133,7 @@ impl Broker {
         &self.routes
     }
 
-    /// The copies that are ready or unacked, in all queues.
+    /// The copies that are ready or unacked, in all queues, and the messages that wait for their time.
     pub fn held(&self) -> u64 {
         self.held
     }
@@ -125,6 +148,11 @@ impl Broker {
 
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
+    }
+
+    /// With those that are gone.
+    pub fn queues_declared(&self) -> usize {
+        self.queue_labels.len()
     }
 
     /// Even of one that is gone.
@@ -143,7 +171,7 @@ impl Broker {
             })
     }
 
-    /// `consumer_count`, as a declare reports it. A quorum queue leaves out those who stand by, and
+    /// `consumer_count`, as a declare reports it. A quorum queue may leave out those who stand by, and
     /// counts a cancelled consumer for as long as it holds messages.
     pub fn reported_consumers(&self, id: QueueId) -> u64 {
         let queue = self.queues.at(id.0);
@@ -151,7 +179,7 @@ impl Broker {
             return queue.counts.consumers;
         }
         let counted = |id: &&ConsumerId| match self.is_subscribed(**id) {
-            true => !self.is_standby(**id),
+            true => self.routes.dialect().counts_standby_consumers || !self.is_standby(**id),
             false => self.held_by(**id).next().is_some(),
         };
         queue.channels.iter().filter(counted).count() as u64

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Broker;
-use crate::broker::{Budget, DropReason, Event, Fate, Message, Refusal, Routing};
+use crate::broker::{Budget, DropReason, Event, Fate, Message, QueueId, Refusal, Routing};
 
 /// What a death or a copy costs, in the units of a `Budget`.
 pub const COPY_COST: usize = 8;
@@ -21,12 +21,14 @@ pub enum PublishResult {
     Returned,
     /// It was routed to no queue, and is dropped.
     Unroutable,
+    /// It reached no queue yet: a delayed exchange holds it, or its queue keeps the dead letter.
+    Waiting,
 }
 
 impl Broker {
     /// A dead letter that is refused, as when its exchange is missing, is lost.
     pub fn route(&self, message: &Message) -> Result<Routing, Refusal> {
-        self.routes.route(message)
+        self.routes.route_now(message)
     }
 
     /// Gives each queue its copy. The topology may have changed since `routing`.
@@ -36,10 +38,12 @@ impl Broker {
             self.report(id, message.clone(), Fate::TurnedAway(DropReason::Cycle));
         }
         let routes = self.routes.clone();
-        let mut refused = false;
+        let mut refused_by = Vec::new();
         for &id in &routing.queues {
             if self.queues.get(id.0).is_some() {
-                refused |= !self.arrive(id, message, routes.settings(id));
+                if !self.arrive(id, message, routes.settings(id)) {
+                    refused_by.push(id);
+                }
             } else {
                 self.report(
                     id,
@@ -48,7 +52,39 @@ impl Broker {
                 );
             }
         }
-        outcome(message, routing, refused)
+        if !self.histories.is_empty() {
+            self.remember(message, routing);
+        }
+        match outcome(message, routing, !refused_by.is_empty()) {
+            ended if routing.delayed.is_empty() && message.deaths.is_empty() => ended,
+            ended => self.hold_back(message, routing, refused_by, ended),
+        }
+    }
+
+    /// The rest of `enqueue`, for a message that may have to wait.
+    fn hold_back(
+        &mut self,
+        message: &Rc<Message>,
+        routing: &Routing,
+        refused_by: Vec<QueueId>,
+        ended: PublishResult,
+    ) -> PublishResult {
+        for &exchange in &routing.delayed {
+            self.delay(exchange, message);
+        }
+        let is_unroutable = ended == PublishResult::Unroutable;
+        if !routing.delayed.is_empty() {
+            let is_taken = is_unroutable || self.routes.dialect().delays_on_publish;
+            return if is_taken {
+                PublishResult::Waiting
+            } else {
+                ended
+            };
+        }
+        match (is_unroutable || !refused_by.is_empty()) && self.keep(message, refused_by) {
+            true => PublishResult::Waiting,
+            false => ended,
+        }
     }
 
     /// In place of `enqueue`, when the broker goes down with the message between the two.
@@ -64,7 +100,7 @@ impl Broker {
         outcome(message, routing, false)
     }
 
-    /// Routes and enqueues dead letters with no time passing, until none is left, and shows
+    /// Routes and enqueues dead letters and released messages with no time passing, until none is left, and shows
     /// `watch` every other event. Returns how many it gave up.
     ///
     /// The cycle rule ends every loop, but queues that dead-letter to one another can still
@@ -84,16 +120,17 @@ impl Broker {
                     Event::Copy {
                         fate: Fate::Died(letter),
                         ..
-                    } => letters.push_back(letter),
+                    } => letters.push_back((letter, None)),
+                    Event::Released(released) => letters.push_back((released.0, Some(released.1))),
                     other => watch(other),
                 }
             }
-            let Some(letter) = letters.pop_front() else {
+            let Some((letter, routed)) = letters.pop_front() else {
                 return given_up;
             };
             if budget.is_spent() {
                 given_up += 1;
-            } else if let Ok(routing) = self.route(&letter) {
+            } else if let Some(routing) = routed.or_else(|| self.route(&letter).ok()) {
                 let copies = routing.queues.len();
                 // A long history makes every cycle check and every further death dearer.
                 let weight = 1 + (letter.deaths.len() + letter.headers.len()) / 32;
@@ -102,6 +139,8 @@ impl Broker {
                     true => _ = self.enqueue(&letter, &routing),
                     false => given_up += 1,
                 }
+            } else {
+                self.keep(&letter, Vec::new());
             }
         }
     }

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::broker::{Message, Millis, QueueSettings, QueueType};
+use crate::broker::dialect::QuorumPriorities::{self, HighAndNormal, Ignored, Strict};
+use crate::broker::{Message, Millis, QueueSettings};
 use crate::order::Order;
 
 /// One queue's copy of a message.
@@ -13,6 +14,8 @@ pub struct Copy {
     pub redelivered: bool,
     /// How many times it has come back from a consumer.
     pub returns: u32,
+    /// Those of its returns that count towards a delivery limit.
+    pub(super) strikes: u32,
     /// It was rejected, or its consumer crashed.
     pub(super) failed: bool,
     /// Its place in the order of all arrivals.
@@ -33,9 +36,9 @@ impl Copy {
     }
 }
 
-/// A quorum queue has a normal and a high priority, and before both, what came back.
 const QUORUM_HIGH: u16 = 1;
-const QUORUM_RETURNED: u16 = 2;
+/// In a quorum queue, what came back leaves before any priority.
+const QUORUM_RETURNED: u16 = u16::MAX;
 /// So many leave by priority before one leaves by age.
 const QUORUM_RUN: u8 = 2;
 
@@ -52,26 +55,27 @@ pub struct Ready {
     lanes: Vec<Lane>,
     len: u64,
     bytes: u64,
-    kind: QueueType,
+    /// `None` in a classic queue.
+    quorum: Option<QuorumPriorities>,
     /// A quorum queue's place in its run.
     turn: u8,
 }
 
 impl Ready {
-    pub fn new(kind: QueueType) -> Self {
+    pub fn new(quorum: Option<QuorumPriorities>) -> Self {
         Self {
-            kind,
+            quorum,
             ..Self::default()
         }
     }
 
     /// Leaves it as new.
     pub fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::new(self.kind))
+        std::mem::replace(self, Self::new(self.quorum))
     }
 
     fn is_quorum(&self) -> bool {
-        self.kind == QueueType::Quorum
+        self.quorum.is_some()
     }
 
     pub fn len(&self) -> u64 {
@@ -83,12 +87,16 @@ impl Ready {
     }
 
     fn rank(&self, copy: &Copy, settings: &QueueSettings) -> u16 {
-        let priority = copy.message.priority.unwrap_or(0);
-        match (self.is_quorum(), copy.returns > 0) {
-            (true, true) => QUORUM_RETURNED,
-            (true, false) => u16::from(priority > 4),
-            (false, requeued) => {
-                let priority = priority.min(settings.max_priority.unwrap_or(0));
+        let priority = copy.message.priority;
+        match (self.quorum, copy.returns > 0) {
+            (Some(_), true) => QUORUM_RETURNED,
+            (Some(Ignored), _) => 0,
+            (Some(HighAndNormal), _) => u16::from(priority > Some(4)),
+            (Some(Strict), _) => priority.unwrap_or(4).min(31).into(),
+            (None, requeued) => {
+                let priority = priority
+                    .unwrap_or(0)
+                    .min(settings.max_priority.unwrap_or(0));
                 u16::from(priority) * 2 + u16::from(requeued)
             }
         }
@@ -143,8 +151,9 @@ impl Ready {
     fn next_lane(&self, taken: &[usize], turn: u8) -> Option<usize> {
         let front = |at: usize| self.lanes.get(at)?.copies.get(*taken.get(at).unwrap_or(&0));
         let first = (0..self.lanes.len()).find(|at| front(*at).is_some())?;
-        let by_age =
-            self.is_quorum() && turn == QUORUM_RUN && self.lanes[first].rank == QUORUM_HIGH;
+        let by_age = self.quorum == Some(HighAndNormal)
+            && turn == QUORUM_RUN
+            && self.lanes[first].rank == QUORUM_HIGH;
         match (front(first), front(first + 1).filter(|_| by_age)) {
             (Some(high), Some(normal)) if normal.sequence < high.sequence => Some(first + 1),
             _ => Some(first),
@@ -164,6 +173,14 @@ impl Ready {
             return None;
         }
         self.lanes[self.next_lane(&[], self.turn)?].copies.front()
+    }
+
+    /// Of a stream, which has one lane.
+    pub fn at_offset(&self, offset: u64) -> Option<&Copy> {
+        self.lanes
+            .first()?
+            .copies
+            .get(usize::try_from(offset).ok()?)
     }
 
     pub fn pop(&mut self) -> Option<Copy> {

@@ -1,7 +1,7 @@
 //! A clean restart, and what survives it.
 
 use super::Broker;
-use crate::broker::{Cause, ConsumerId, Destination, DropReason};
+use crate::broker::{Cause, ConsumerId, Destination, DropReason, ExchangeType, QueueType};
 
 impl Broker {
     /// How a shutdown begins: every channel closes, and nothing more is delivered.
@@ -32,7 +32,7 @@ impl Broker {
                 continue;
             }
             let settings = routes.settings(id);
-            if !settings.is_quorum() {
+            if settings.kind == QueueType::Classic {
                 let mut kept = Vec::new();
                 while let Some(copy) = self.queues.at_mut(id.0).ready.pop() {
                     match copy.message.persistent {
@@ -50,6 +50,13 @@ impl Broker {
             let exchanges = routes.exchanges();
             for id in exchanges.filter(|id| !routes.exchange(*id).durable) {
                 self.remove_with_bindings(Destination::Exchange(id), Cause::Restart);
+            }
+        }
+        if routes.dialect().restart_rebinds {
+            let routes = self.routes.clone();
+            let hashes = |id: &_| routes.exchange(*id).kind == ExchangeType::ConsistentHash;
+            for id in routes.exchanges().filter(hashes) {
+                self.routes_mut().sort_buckets(id);
             }
         }
     }

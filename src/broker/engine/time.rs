@@ -2,6 +2,7 @@
 
 use super::Broker;
 use super::ready::NEVER;
+use super::waiting::NO_QUEUE;
 use crate::broker::{Cause, Millis, QueueId};
 
 impl Broker {
@@ -9,7 +10,7 @@ impl Broker {
         self.now
     }
 
-    /// When a message or a queue next expires.
+    /// When a message or a queue next expires, or a message has waited its time.
     pub fn next_deadline(&self) -> Option<Millis> {
         self.timers.first().map(|((due, _), _)| *due)
     }
@@ -27,7 +28,10 @@ impl Broker {
             return false;
         };
         self.now = self.now.max(moment.0);
-        if self.queues.at(id.0).lease == Some(moment) {
+        if id == NO_QUEUE {
+            self.timers.remove(&(moment, id));
+            self.release(moment.1);
+        } else if self.queues.at(id.0).lease == Some(moment) {
             self.remove_queue(id, Cause::Expired);
         } else {
             let routes = self.routes.clone();

@@ -45,8 +45,8 @@ pub struct HashChoice {
 
 #[derive(Clone, Copy)]
 struct Share {
-    /// The binding that added it, which gives its place in the list.
-    place: BindingId,
+    /// Its place in the list: how many bindings had been made by then.
+    place: u64,
     /// A binding that stands for it now.
     binding: BindingId,
     weight: u64,
@@ -64,6 +64,7 @@ pub struct ConsistentHash {
     dialect: Dialect,
     source: HashSource,
     shares: Map<Destination, Vec<Share>>,
+    bound: u64,
     /// The shares in order. Built when first needed after a change.
     ranges: OnceCell<Vec<Range>>,
     ring: Option<Ring>,
@@ -84,6 +85,7 @@ impl ConsistentHash {
             dialect,
             source,
             shares: Map::default(),
+            bound: 0,
             ranges: OnceCell::new(),
             ring: is_ring.then(Ring::default),
         }
@@ -100,11 +102,12 @@ impl ConsistentHash {
 
     pub fn bind(&mut self, Link { binding, to }: Link, spec: &BindingSpec) {
         let weight = self.weight(&spec.routing_key);
+        self.bound += 1;
         let shares = self.shares.entry(to).or_default();
         // RabbitMQ gives a destination buckets only when it has none.
         if shares.is_empty() || self.dialect.hashes_with_crc32 {
             shares.push(Share {
-                place: binding,
+                place: self.bound,
                 binding,
                 weight,
             });
@@ -149,7 +152,7 @@ impl ConsistentHash {
                         to,
                     },
                     weight: share.weight,
-                    end: share.place.0.into(),
+                    end: share.place,
                 }));
             }
             // Until it is summed, `end` holds the share's place.

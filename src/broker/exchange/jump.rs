@@ -5,9 +5,23 @@ use crate::broker::crc32;
 /// What Erlang's `phash2` gives for the atom `undefined`.
 pub const MISSING_SEED: u64 = 45_914_356;
 
-/// Erlang's `phash2` of a binary: Bob Jenkins's lookup2, cut to 27 bits.
+const PHASH2_BITS: u32 = 0x07FF_FFFF;
+
+/// Erlang's `phash2` of a binary.
 pub fn phash2(bytes: &[u8]) -> u64 {
-    let mut state = [0x9E37_79B9, 0x9E37_79B9, 0x08D1_2E65];
+    (lookup2(0, bytes) & PHASH2_BITS).into()
+}
+
+/// Erlang's `phash2` of a list of binaries.
+pub fn phash2_of_list<'a>(texts: impl Iterator<Item = &'a str>) -> u64 {
+    const END_OF_LIST: u32 = 0x3C6E_F372;
+    let hash = texts.fold(0, |hash, text| lookup2(hash, text.as_bytes()));
+    (mix([END_OF_LIST, END_OF_LIST, hash], [2, 0, 0])[2] & PHASH2_BITS).into()
+}
+
+/// Bob Jenkins's hash, carrying on from `earlier`.
+fn lookup2(earlier: u32, bytes: &[u8]) -> u32 {
+    let mut state = [0x9E37_79B9, 0x9E37_79B9, earlier.wrapping_add(0x08D1_2E65)];
     let words = |block: &[u8]| {
         let mut words = [0u32; 3];
         for (at, byte) in block.iter().enumerate() {
@@ -23,7 +37,7 @@ pub fn phash2(bytes: &[u8]) -> u64 {
         let [a, b, c] = words(blocks.remainder());
         state = mix(state, [a, b, (c << 8).wrapping_add(bytes.len() as u32)]);
     }
-    u64::from(state[2] & 0x07FF_FFFF)
+    state[2]
 }
 
 fn mix(state: [u32; 3], words: [u32; 3]) -> [u32; 3] {

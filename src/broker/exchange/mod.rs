@@ -6,6 +6,7 @@ mod hash;
 mod headers;
 mod jump;
 mod links;
+mod pick;
 mod ring;
 mod topic;
 
@@ -24,16 +25,20 @@ pub enum Index {
     Topic(topic::Topic),
     Headers(headers::Headers),
     Hash(hash::ConsistentHash),
+    Pick(pick::Pick),
 }
 
 impl Index {
     pub fn new(spec: &ExchangeSpec, dialect: Dialect) -> Self {
         match spec.kind {
             ExchangeType::Direct => Self::Direct(direct::Direct::default()),
-            ExchangeType::Fanout => Self::Fanout,
+            ExchangeType::Fanout | ExchangeType::RecentHistory => Self::Fanout,
             ExchangeType::Topic => Self::Topic(topic::Topic::new(dialect)),
             ExchangeType::Headers => Self::Headers(headers::Headers::new(spec, dialect)),
             ExchangeType::ConsistentHash => Self::Hash(hash::ConsistentHash::new(spec, dialect)),
+            ExchangeType::ModulusHash | ExchangeType::Random | ExchangeType::LocalRandom => {
+                Self::Pick(pick::Pick::new(spec, dialect))
+            }
         }
     }
 
@@ -44,6 +49,7 @@ impl Index {
             Self::Topic(index) => index.bind(link, &spec.routing_key),
             Self::Headers(index) => index.bind(link, &spec.arguments),
             Self::Hash(index) => index.bind(link, spec),
+            Self::Pick(index) => index.bind(link, spec),
         }
     }
 
@@ -54,6 +60,7 @@ impl Index {
             Self::Topic(index) => index.unbind(link, &spec.routing_key),
             Self::Headers(index) => index.unbind(link, &spec.arguments),
             Self::Hash(index) => index.unbind(link, spec),
+            Self::Pick(index) => index.unbind(link),
         }
     }
 }

@@ -1,12 +1,33 @@
-//! Policies: which are valid, and which one a queue or an exchange is under.
+//! Policies: which are valid, and which queues and exchanges each one matches.
 
+mod definition;
 mod pattern;
 
 use std::cmp::Reverse;
 
 use super::arguments::{Argument, CLASSIC, EXCHANGES, QUEUES, QUORUM, STREAM, Targets};
-use super::{PolicySpec, Refusal, Text, Value, ValueType, code};
+use super::{Dialect, PolicySpec, Refusal, Table, ValueType};
+pub use definition::Reading;
 use pattern::NamePattern;
+
+/// A queue is under at most one policy of each tier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PolicyTier {
+    User,
+    /// Sets limits that a queue's own arguments and policy can only tighten.
+    Operator,
+}
+
+impl PolicyTier {
+    pub const ALL: [Self; 2] = [Self::User, Self::Operator];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::User => "policy",
+            Self::Operator => "operator policy",
+        }
+    }
+}
 
 /// The values of `apply-to`.
 pub const APPLY_TO: [&str; 6] = [
@@ -32,61 +53,55 @@ pub fn is_simulated_policy_key(key: &str) -> bool {
     Argument::for_policy_key(key).is_some_and(|row| row.simulated)
 }
 
-/// Sets aside the keys of plugins and older versions, which the model would refuse.
-pub fn simulated_part(policy: &PolicySpec) -> PolicySpec {
-    let is_kept = |(key, value): &(&Text, &Value)| {
-        let known = Argument::for_policy_key(key);
-        known.is_some_and(|row| row.simulated || row.value.check(key, value).is_ok())
-    };
-    let kept = policy.definition.iter().filter(is_kept);
-    let mut kept: Vec<_> = kept.map(|(key, it)| (key.clone(), it.clone())).collect();
-    // It still hides the policies below it, so it gets a key that only restates a default.
-    if kept.is_empty() && !policy.definition.is_empty() {
-        kept.push(("queue-leader-locator".into(), "client-local".into()));
-    }
-    PolicySpec {
-        definition: kept.into(),
-        ..policy.clone()
-    }
+/// What this broker says to the policy as it is written.
+#[allow(dead_code, reason = "Check holds a file to it")]
+pub fn validate_policy(
+    spec: &PolicySpec,
+    tier: PolicyTier,
+    dialect: Dialect,
+) -> Result<(), Refusal> {
+    Policy::new(spec.clone(), tier, dialect, Reading::AsWritten).map(drop)
 }
 
-pub fn validate_policy(spec: &PolicySpec) -> Result<(), Refusal> {
-    Policy::new(spec.clone()).map(drop)
+/// Whether a drawing can run the policy, which may have keys of plugins and of other versions.
+pub fn validate_drawn_policy(
+    spec: &PolicySpec,
+    tier: PolicyTier,
+    dialect: Dialect,
+) -> Result<(), Refusal> {
+    Policy::new(spec.clone(), tier, dialect, Reading::Drawn).map(drop)
 }
 
 pub struct Policy {
     pub spec: PolicySpec,
+    /// The keys of its definition that are simulated.
+    pub settings: Table,
     pattern: NamePattern,
     targets: Targets,
 }
 
 impl Policy {
-    pub fn new(spec: PolicySpec) -> Result<Self, Refusal> {
-        Self::compile(spec).map_err(Refusal::bad_policy)
-    }
-
-    fn compile(spec: PolicySpec) -> Result<Self, String> {
+    pub fn new(
+        spec: PolicySpec,
+        tier: PolicyTier,
+        dialect: Dialect,
+        reading: Reading,
+    ) -> Result<Self, Refusal> {
         let Some(place) = APPLY_TO.iter().position(|name| *name == &*spec.apply_to) else {
             let known = ValueType::OneOf(&APPLY_TO).describe();
-            return Err(format!("`apply-to` must be {known}."));
+            return Err(Refusal::bad_policy(format!("`apply-to` must be {known}.")));
         };
-        let mut targets = APPLIES_TO[place];
-        if spec.definition.is_empty() {
-            return Err("A policy must set something.".into());
-        }
-        for (key, value) in spec.definition.iter() {
-            let Some(row) = Argument::for_policy_key(key) else {
-                return Err(format!("A policy cannot set {}.", code(key)));
-            };
-            row.value.check(key, value)?;
-            // A policy passes over a queue whose type lacks any one of its keys.
-            targets &= row.policy_on | EXCHANGES;
-        }
-        let pattern = NamePattern::new(&spec.pattern)?;
+        let named = match APPLIES_TO[place] {
+            QUORUM if !dialect.has_queue_types => CLASSIC,
+            targets => targets,
+        };
+        let (settings, supported) = definition::read(&spec.definition, tier, dialect, reading)
+            .map_err(Refusal::bad_policy)?;
         Ok(Self {
+            pattern: NamePattern::new(&spec.pattern)?,
             spec,
-            pattern,
-            targets,
+            settings,
+            targets: named & supported,
         })
     }
 

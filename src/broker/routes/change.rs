@@ -8,6 +8,7 @@ use crate::broker::{
     BindingId, BindingSpec, Destination, ExchangeId, ExchangeSpec, QueueId, QueueSettings,
     QueueSpec, QueueType, Refusal, Tag,
 };
+use crate::order::Order;
 
 /// In all the hash rings of one broker, where each point takes memory.
 const RING_POINTS: u64 = 1_000_000;
@@ -35,11 +36,11 @@ impl Routes {
     pub(in crate::broker) fn add_queue(&mut self, spec: QueueSpec) -> QueueId {
         let id = QueueId(self.queues.next_id());
         self.queue_names.insert(spec.name.clone(), id.0);
-        let kind = QueueType::of(&spec.arguments, self.dialect).unwrap_or_default();
+        let kind = QueueType::of(&spec, self.dialect, self.default_queue_type).unwrap_or_default();
         self.queues.push(Rc::new(Queue {
             spec,
             incoming: Links::default(),
-            policy: None,
+            policies: Default::default(),
             settings: QueueSettings {
                 kind,
                 ..QueueSettings::default()
@@ -98,6 +99,26 @@ impl Routes {
         source.index.unbind(binding.link, &binding.spec);
         source.outgoing.remove(id);
         self.incoming_mut(binding.link.to).remove(id);
+    }
+
+    /// Gives a consistent-hash exchange the buckets that it would have if its bindings were made
+    /// afresh, sorted by key and destination.
+    pub(in crate::broker) fn sort_buckets(&mut self, id: ExchangeId) {
+        let bindings = self.bindings_from(id).map(|id| self.bindings.at(id.0));
+        let mut bindings: Vec<&Binding> = bindings.collect();
+        bindings.order_by_key(|it| {
+            let is_queue = matches!(it.link.to, Destination::Queue(_));
+            (
+                it.spec.routing_key.clone(),
+                is_queue,
+                it.spec.destination.clone(),
+            )
+        });
+        let mut index = Index::new(self.exchange(id), self.dialect);
+        for binding in bindings {
+            index.bind(binding.link, &binding.spec);
+        }
+        self.exchanges.at_mut(id.0).index = index;
     }
 
     /// Whether any binding leads out of it.

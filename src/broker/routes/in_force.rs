@@ -1,13 +1,14 @@
-//! Which policy each queue and exchange is under, and the settings that follow.
+//! Which policies each queue and exchange is under, and the settings that follow.
 
 use std::rc::Rc;
 
-use super::{Queue, Routes};
+use super::Routes;
+use crate::broker::PolicyTier::{self, Operator, User};
 use crate::broker::policy::Policy;
 use crate::broker::settings::Layers;
 use crate::broker::{
     ARGUMENTS, Destination, EXCHANGES, ExchangeId, PolicySpec, QUEUES, QueueId, QueueSettings,
-    Source, Text, Value,
+    QueueType, Source, Text, Value,
 };
 
 const ALTERNATE: &str = "alternate-exchange";
@@ -17,51 +18,69 @@ pub struct InForce {
     pub winner: Option<Text>,
     /// Every policy that matches, the winner first.
     pub matching: Vec<Text>,
+    /// As `winner` and `matching`, among the operator policies.
+    pub operator: Option<Text>,
+    pub operator_matching: Vec<Text>,
+    /// The type that a queue has only because it is the vhost's default, unless that is classic.
+    pub default_type: Option<QueueType>,
     /// The simulated settings, named as in a policy: without `x-`.
     pub settings: Vec<(&'static str, Value, Source)>,
 }
 
-impl Queue {
-    fn layers(&self) -> Layers<'_> {
-        Layers {
-            kind: self.settings.kind,
-            arguments: &self.spec.arguments,
-            policy: self.policy.as_ref().map(|policy| &policy.spec.definition),
-        }
-    }
-}
-
 impl Routes {
     /// Highest priority first.
-    pub fn policies(&self) -> impl Iterator<Item = &PolicySpec> {
-        self.policies.iter().map(|policy| &policy.spec)
+    pub fn policies(&self, tier: PolicyTier) -> impl Iterator<Item = &PolicySpec> {
+        self.policies[tier as usize]
+            .iter()
+            .map(|policy| &policy.spec)
     }
 
     /// The policy that it is under.
     pub fn policy(&self, of: Destination) -> Option<&PolicySpec> {
-        Some(&self.winner(of)?.spec)
+        self.policy_of(User, of)
+    }
+
+    /// An exchange has no operator policy: none of their keys means anything to it.
+    pub fn policy_of(&self, tier: PolicyTier, of: Destination) -> Option<&PolicySpec> {
+        Some(&self.winner(tier, of)?.spec)
+    }
+
+    /// The names of the policies that match, the winner first.
+    pub fn matching_policies(
+        &self,
+        tier: PolicyTier,
+        of: Destination,
+    ) -> impl Iterator<Item = &Text> {
+        self.matching(tier, of).map(|policy| &policy.spec.name)
     }
 
     pub fn in_force(&self, of: Destination) -> InForce {
-        let mut settings = Vec::new();
+        let (mut settings, mut default_type) = (Vec::new(), None);
         let mut add = |key, found: Option<(&Value, Source)>| {
             settings.extend(found.map(|(value, source)| (key, value.clone(), source)));
         };
         match of {
             Destination::Exchange(id) => add(ALTERNATE, self.resolve_alternate(id)),
             Destination::Queue(id) => {
-                let layers = self.queues.at(id.0).layers();
+                let layers = self.layers(id);
                 let of_queues = ARGUMENTS.iter().filter(|row| row.on & QUEUES != 0);
                 for row in of_queues.filter(|row| row.simulated && row.name != "x-queue-type") {
                     add(row.key(), layers.resolve(row.name));
                 }
+                let is_asked_for =
+                    layers.arguments.text("x-queue-type") == Some(layers.kind.name());
+                default_type =
+                    Some(layers.kind).filter(|kind| !is_asked_for && *kind != QueueType::Classic);
             }
         }
-        let policies = self.policies.iter();
-        let matching = policies.filter(|policy| self.applies(policy, of));
+        let matching: Vec<Text> = self.matching_policies(User, of).cloned().collect();
+        let operator_matching: Vec<Text> = self.matching_policies(Operator, of).cloned().collect();
         InForce {
-            winner: self.policy(of).map(|policy| policy.name.clone()),
-            matching: matching.map(|policy| policy.spec.name.clone()).collect(),
+            winner: matching.first().cloned(),
+            matching,
+            operator: operator_matching.first().cloned(),
+            operator_matching,
+            default_type,
             settings,
         }
     }
@@ -70,16 +89,16 @@ impl Routes {
     /// with the settings that it had.
     pub(in crate::broker) fn put_policy(
         &mut self,
+        tier: PolicyTier,
         name: &str,
         policy: Option<Policy>,
     ) -> Vec<(QueueId, QueueSettings)> {
         let policy = policy.map(Rc::new);
-        self.policies.retain(|other| &*other.spec.name != name);
+        let ranked = &mut self.policies[tier as usize];
+        ranked.retain(|other| &*other.spec.name != name);
         if let Some(policy) = &policy {
-            let at = self
-                .policies
-                .partition_point(|other| other.rank() < policy.rank());
-            self.policies.insert(at, policy.clone());
+            let at = ranked.partition_point(|other| other.rank() < policy.rank());
+            ranked.insert(at, policy.clone());
         }
         let exchanges = self.exchanges().map(Destination::Exchange);
         let all: Vec<_> = exchanges
@@ -88,47 +107,58 @@ impl Routes {
         let mut changed = Vec::new();
         for target in all {
             // Only this policy changed, so the others are tried again only where it had won.
-            let winner = match (self.winner(target), &policy) {
-                (Some(old), _) if &*old.spec.name == name => self.best_policy(target),
+            let winner = match (self.winner(tier, target), &policy) {
+                (Some(old), _) if &*old.spec.name == name => self.best_policy(tier, target),
                 (Some(old), Some(new)) if old.rank() < new.rank() => continue,
-                (_, Some(new)) if self.applies(new, target) => Some(new.clone()),
+                (_, Some(new)) if self.applies(tier, new, target) => Some(new.clone()),
                 _ => continue,
             };
             if let Destination::Queue(id) = target {
                 changed.push((id, self.settings(id).clone()));
             }
-            self.put_under(target, winner);
+            self.put_under(tier, target, winner);
         }
         changed
     }
 
     pub(super) fn elect_policy(&mut self, target: Destination) {
-        self.put_under(target, self.best_policy(target));
-    }
-
-    fn winner(&self, of: Destination) -> Option<&Policy> {
-        match of {
-            Destination::Exchange(id) => self.exchanges.at(id.0).policy.as_deref(),
-            Destination::Queue(id) => self.queues.at(id.0).policy.as_deref(),
+        self.put_under(User, target, self.best_policy(User, target));
+        if let Some(policy) = self.best_policy(Operator, target) {
+            self.put_under(Operator, target, Some(policy));
         }
     }
 
-    fn applies(&self, policy: &Policy, to: Destination) -> bool {
+    fn winner(&self, tier: PolicyTier, of: Destination) -> Option<&Policy> {
+        match of {
+            Destination::Exchange(id) => self
+                .exchanges
+                .at(id.0)
+                .policy
+                .as_deref()
+                .filter(|_| tier == User),
+            Destination::Queue(id) => self.queues.at(id.0).policies[tier as usize].as_deref(),
+        }
+    }
+
+    fn applies(&self, tier: PolicyTier, policy: &Policy, to: Destination) -> bool {
         let target = match to {
+            Destination::Exchange(_) if tier == Operator => return false,
             Destination::Exchange(_) => EXCHANGES,
             Destination::Queue(id) => self.settings(id).kind.target(),
         };
         policy.matches(self.name(to), target)
     }
 
-    fn best_policy(&self, target: Destination) -> Option<Rc<Policy>> {
-        let mut policies = self.policies.iter();
-        policies
-            .find(|policy| self.applies(policy, target))
-            .cloned()
+    fn matching(&self, tier: PolicyTier, target: Destination) -> impl Iterator<Item = &Rc<Policy>> {
+        let policies = self.policies[tier as usize].iter();
+        policies.filter(move |policy| self.applies(tier, policy, target))
     }
 
-    fn put_under(&mut self, target: Destination, policy: Option<Rc<Policy>>) {
+    fn best_policy(&self, tier: PolicyTier, target: Destination) -> Option<Rc<Policy>> {
+        self.matching(tier, target).next().cloned()
+    }
+
+    fn put_under(&mut self, tier: PolicyTier, target: Destination, policy: Option<Rc<Policy>>) {
         match target {
             Destination::Exchange(id) => {
                 self.exchanges.at_mut(id.0).policy = policy;
@@ -138,10 +168,20 @@ impl Routes {
                 self.exchanges.at_mut(id.0).alternate = name.map(Text::from);
             }
             Destination::Queue(id) => {
-                let queue = self.queues.at_mut(id.0);
-                queue.policy = policy;
-                queue.settings = queue.layers().settings();
+                self.queues.at_mut(id.0).policies[tier as usize] = policy;
+                self.queues.at_mut(id.0).settings = self.layers(id).settings();
             }
+        }
+    }
+
+    fn layers(&self, id: QueueId) -> Layers<'_> {
+        let settings_of = |tier| Some(&self.winner(tier, Destination::Queue(id))?.settings);
+        Layers {
+            dialect: self.dialect,
+            kind: self.settings(id).kind,
+            arguments: &self.queue(id).arguments,
+            policy: settings_of(User),
+            operator_policy: settings_of(Operator),
         }
     }
 
@@ -153,6 +193,6 @@ impl Routes {
         }
         let policy = exchange.policy.as_ref();
         let policy = policy.filter(|_| id != ExchangeId::DEFAULT)?;
-        Some((policy.spec.definition.get(ALTERNATE)?, Source::Policy))
+        Some((policy.settings.get(ALTERNATE)?, Source::Policy))
     }
 }

@@ -15,7 +15,8 @@ use super::policy::Policy;
 use super::validate::predeclared_spec;
 use super::{
     BindingId, BindingSpec, Destination, DestinationKind, Dialect, ExchangeId, ExchangeSpec,
-    HashChoice, Map, Message, PREDECLARED, QueueId, QueueSettings, QueueSpec, Set, Table, Text,
+    HashChoice, Map, Message, PREDECLARED, QueueId, QueueSettings, QueueSpec, QueueType, Set,
+    Table, Text,
 };
 
 pub use in_force::InForce;
@@ -35,7 +36,8 @@ struct Exchange {
 struct Queue {
     spec: QueueSpec,
     incoming: Links,
-    policy: Option<Rc<Policy>>,
+    /// By tier.
+    policies: [Option<Rc<Policy>>; 2],
     settings: QueueSettings,
 }
 
@@ -76,14 +78,15 @@ impl Hash for Binding {
 #[derive(Clone)]
 pub struct Routes {
     dialect: Dialect,
+    default_queue_type: QueueType,
     exchanges: Slots<Exchange>,
     queues: Slots<Queue>,
     bindings: Slots<Binding>,
     exchange_names: Map<Text, u32>,
     queue_names: Map<Text, u32>,
     identities: Set<Rc<Binding>>,
-    /// The one that would win first.
-    policies: Vec<Rc<Policy>>,
+    /// By tier, the one that would win first.
+    policies: [Vec<Rc<Policy>>; 2],
     ring_points: u64,
     /// Working memory for routing. It carries nothing from one walk to the next.
     scratch: Rc<RefCell<walk::Scratch>>,
@@ -96,16 +99,17 @@ impl fmt::Debug for Routes {
 }
 
 impl Routes {
-    pub fn new(dialect: Dialect) -> Self {
+    pub fn new(dialect: Dialect, default_queue_type: QueueType) -> Self {
         let mut routes = Self {
             dialect,
+            default_queue_type,
             exchanges: Slots::new(),
             queues: Slots::new(),
             bindings: Slots::new(),
             exchange_names: Map::default(),
             queue_names: Map::default(),
             identities: Set::default(),
-            policies: Vec::new(),
+            policies: Default::default(),
             ring_points: 0,
             scratch: Rc::default(),
         };
@@ -117,6 +121,10 @@ impl Routes {
 
     pub fn dialect(&self) -> Dialect {
         self.dialect
+    }
+
+    pub fn default_queue_type(&self) -> QueueType {
+        self.default_queue_type
     }
 
     pub fn exchange(&self, id: ExchangeId) -> &ExchangeSpec {
@@ -230,10 +238,11 @@ impl Routes {
         &self.queues.at(id.0).settings
     }
 
-    /// `None` for the other exchange types.
+    /// `None` unless its type picks one binding.
     pub fn hash_choice(&self, id: ExchangeId, message: &Message) -> Option<HashChoice> {
         match &self.exchanges.at(id.0).index {
             Index::Hash(index) => Some(index.choice(message)),
+            Index::Pick(index) => Some(index.choice(message)),
             _ => None,
         }
     }

@@ -20,6 +20,8 @@ pub struct Routing {
     pub queues: Vec<QueueId>,
     /// Those that a dead letter reached but may not enter, because it would go round for ever.
     pub cut: Vec<QueueId>,
+    /// The delayed exchanges that hold it back.
+    pub delayed: Vec<ExchangeId>,
     /// The comparisons that it took. A miss can cost much and leave no hop.
     pub effort: usize,
 }
@@ -54,16 +56,36 @@ pub struct Scratch {
 struct Walk<'a> {
     routes: &'a Routes,
     message: &'a Message,
+    /// Whether a delayed exchange holds the message back.
+    may_delay: bool,
     scratch: &'a mut Scratch,
     routing: &'a mut Routing,
 }
 
 impl Routes {
     /// A message with `deaths` is a dead letter: it may enter an internal exchange, and it is kept
-    /// out of the queues in which it would loop.
+    /// out of the queues in which it would loop. Delays are passed over: this is where it ends up.
     pub fn route(&self, message: &Message) -> Result<Routing, Refusal> {
         let mut routing = Routing::default();
         self.route_into(message, &mut routing)?;
+        Ok(routing)
+    }
+
+    /// As `route`, but only as far as the message gets at once.
+    #[inline]
+    pub fn route_now(&self, message: &Message) -> Result<Routing, Refusal> {
+        self.route_from(self.admit(message)?, message)
+    }
+
+    /// As `route_now`, for a message that is in the broker already.
+    #[inline]
+    pub(in crate::broker) fn route_from(
+        &self,
+        start: ExchangeId,
+        message: &Message,
+    ) -> Result<Routing, Refusal> {
+        let mut routing = Routing::default();
+        self.walk(start, message, true, &mut routing)?;
         Ok(routing)
     }
 
@@ -99,8 +121,18 @@ impl Routes {
         routing.hops.clear();
         routing.queues.clear();
         routing.cut.clear();
+        routing.delayed.clear();
         routing.effort = 0;
-        let start = self.admit(message)?;
+        self.walk(self.admit(message)?, message, false, routing)
+    }
+
+    fn walk(
+        &self,
+        start: ExchangeId,
+        message: &Message,
+        may_delay: bool,
+        routing: &mut Routing,
+    ) -> Result<(), Refusal> {
         routing.start = start;
         let scratch = &mut *self.scratch.borrow_mut();
         scratch.exchanges.reset(self.exchanges.next_id());
@@ -109,11 +141,14 @@ impl Routes {
         let mut walk = Walk {
             routes: self,
             message,
+            may_delay,
             scratch,
             routing,
         };
         if start == ExchangeId::DEFAULT {
             walk.by_name();
+        } else if self.dialect.delays_on_publish && walk.is_held_at(self.exchanges.at(start.0)) {
+            walk.routing.delayed.push(start);
         } else if self.dialect.alternate_when_no_queue {
             walk.depth_first(start)?;
         } else {
@@ -152,6 +187,7 @@ impl Routes {
                 effort = index.find(message, |id| &self.binding(id).arguments, hits)
             }
             Index::Hash(index) => hits.extend(index.choose(message)?.1),
+            Index::Pick(index) => hits.extend(index.choose(message)),
         }
         if hits.len() > 1 {
             hits.sort_unstable_by_key(|link| link.binding);
@@ -206,6 +242,11 @@ impl Routing {
 }
 
 impl Walk<'_> {
+    #[inline]
+    fn is_held_at(&self, exchange: &Exchange) -> bool {
+        exchange.spec.delayed && self.may_delay && self.message.delay().is_some()
+    }
+
     /// Each exchange falls back on its alternate when none of its own bindings matched.
     #[inline]
     fn breadth_first(&mut self, start: ExchangeId) -> Result<(), Refusal> {
@@ -213,7 +254,7 @@ impl Walk<'_> {
         let (mut from, mut visited) = (start, 0);
         loop {
             let exchange = self.routes.exchanges.at(from.0);
-            let before = self.routing.hops.len();
+            let (before, is_held) = (self.routing.hops.len(), self.is_held_at(exchange));
             let Scratch {
                 exchanges,
                 queues,
@@ -230,7 +271,9 @@ impl Walk<'_> {
                     pending.push(next);
                 }
             };
-            if let Index::Fanout = exchange.index {
+            if is_held {
+                self.routing.delayed.push(from);
+            } else if let Index::Fanout = exchange.index {
                 exchange.outgoing.iter().for_each(follow);
             } else {
                 let effort = self.routes.find_hits(exchange, self.message, topic, hits)?;

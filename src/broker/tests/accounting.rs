@@ -144,12 +144,16 @@ fn act(broker: &mut Broker, serial: u64, action: u8, bits: u32) {
         (23, _) => _ = broker.delete_queue(name, false, false),
         (24, _) if flag(0) => broker.restart(),
         (25, _) => {
-            _ = broker.set_policy(PolicySpec {
-                pattern: name.into(),
-                apply_to: "all".into(),
-                definition: settings("", bits),
-                ..PolicySpec::default()
-            });
+            _ = broker.set_policy(
+                PolicyTier::User,
+                PolicySpec {
+                    pattern: name.into(),
+                    apply_to: "all".into(),
+                    definition: settings("", bits),
+                    ..PolicySpec::default()
+                },
+                Reading::AsWritten,
+            );
         }
         (26..29, _) => broker.advance_to(broker.now() + u64::from(bits % 5)),
         _ => {

@@ -42,19 +42,29 @@ fn copies_and_dead_letters_share_their_headers() {
 }
 
 #[test]
-fn a_policy_keeps_the_keys_that_the_model_can_judge() {
-    for (keys, expected) in [
-        (&[("max-length", -1), ("ha-params", 2)][..], "max-length"),
-        (&[("queue-version", 2), ("max-age", 2)], "queue-version"),
-        (&[("ha-params", 2)], "queue-leader-locator"),
-        (&[], ""),
+fn a_drawing_runs_a_policy_whose_other_keys_this_broker_refuses() {
+    for (keys, drawn, as_written) in [
+        (&[("max-length", -1), ("ha-params", 2)][..], false, false),
+        (&[("max-length", 1), ("ha-params", 2)], true, false),
+        (&[("delayed-retry-min", 2)], true, false),
+        (&[("max-length", 1), ("queue-version", 2)], true, true),
+        (&[], false, false),
     ] {
         let policy = PolicySpec {
+            apply_to: "all".into(),
             definition: numbers(keys).into(),
             ..PolicySpec::default()
         };
-        let kept = simulated_part(&policy).definition;
-        let kept: Vec<&str> = kept.iter().map(|(key, _)| &**key).collect();
-        assert_eq!(kept.join(" "), expected);
+        let (tier, dialect) = (PolicyTier::User, Dialect::RabbitMq);
+        assert_eq!(
+            validate_drawn_policy(&policy, tier, dialect).is_ok(),
+            drawn,
+            "{keys:?}"
+        );
+        assert_eq!(
+            validate_policy(&policy, tier, dialect).is_ok(),
+            as_written,
+            "{keys:?}"
+        );
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::fields::Fields;
 use super::repair::{Directory, Repairs};
 use super::{DEVICES, RATE_PARTS, REACTIONS, ReadError, default, rounded, services};
-use crate::broker::Text;
+use crate::broker::{StreamOffset, Text};
 use crate::document::{
     Actuator, Consumer, Device, Draft, Exchange, Kind, Producer, Queue, Reaction, code, limits,
 };
@@ -29,6 +29,8 @@ pub fn kind(
         "queue" => Kind::Queue(Queue {
             durable: fields.flag("durable", true)?,
             auto_delete: fields.flag("auto_delete", false)?,
+            exclusive: fields.flag("exclusive", false)?,
+            server_named: fields.flag("server_named", false)?,
             arguments: fields.table("arguments")?,
             undeclared: fields.flag("undeclared", false)?,
         }),
@@ -94,12 +96,22 @@ fn consumer(
         auto_ack: fields.flag("auto_ack", true)?,
         prefetch: fields.count("prefetch", 0, limits::PREFETCH, repairs)?,
         priority: fields.whole("priority")?.unwrap_or(0),
+        offset: offset(fields)?,
         reaction: reaction(fields, repairs)?,
         publishes: services::read_publishes(fields, repairs)?,
         give_up: services::read_give_up(fields, repairs)?,
         actuator: actuator(fields, repairs)?,
         wants: wants(fields)?,
     })
+}
+
+fn offset(fields: &mut Fields) -> Result<StreamOffset, ReadError> {
+    if fields.get("offset").is_some_and(Json::is_number) {
+        let number = fields.whole_within("offset", 0, i64::MAX)?;
+        return Ok(StreamOffset::At(number.unwrap_or(0) as u64));
+    }
+    let word = fields.word("offset", &StreamOffset::WORDS)?;
+    Ok(word.and_then(StreamOffset::from_word).unwrap_or_default())
 }
 
 fn reaction(fields: &mut Fields, repairs: &mut Repairs) -> Result<Reaction, ReadError> {

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::fields::{Fields, whole_number};
 use super::repair::{self, Directory, Ids, Repairs, absent, quoted};
 use super::{KINDS, MARKER, ReadError, Restored, VERSION, default, parts, too_new};
-use crate::broker::{Dialect, PolicySpec, Set, Text};
+use crate::broker::{Dialect, PolicySpec, PolicyTier, QueueType, Set, Text};
 use crate::document::json::table_to_json;
 use crate::document::{Binding, Document, Id, Node, Settings, limits};
 
@@ -20,7 +20,8 @@ pub fn restore(json: &Json) -> Result<Restored, ReadError> {
     let repairs = &mut Repairs::default();
     let mut document = Document {
         settings: settings(&mut top, repairs)?,
-        policies: policies(&mut top, repairs)?,
+        policies: policies(&mut top, "policies", PolicyTier::User, repairs)?,
+        operator_policies: policies(&mut top, "operator_policies", PolicyTier::Operator, repairs)?,
         exercise: top.get("exercise").cloned().map(Rc::new),
         expectations: super::expectations::read(&mut top, repairs)?,
         ..Document::default()
@@ -63,20 +64,29 @@ fn check_version(json: &Json) -> Result<(), ReadError> {
 
 fn settings(top: &mut Fields, repairs: &mut Repairs) -> Result<Settings, ReadError> {
     let broker = top.word("broker", &Dialect::ALL.map(Dialect::name))?;
+    let queue_type = top.word("default_queue_type", &QueueType::ALL.map(QueueType::name))?;
     Ok(Settings {
         title: top.text("title", "")?,
         dialect: broker.and_then(Dialect::from_name).unwrap_or_default(),
         vhost: top.text("vhost", default::VHOST)?,
+        default_queue_type: queue_type
+            .and_then(QueueType::from_name)
+            .unwrap_or_default(),
         travel_ms: top.count("travel_ms", default::TRAVEL_MS, limits::TRAVEL_MS, repairs)?,
         seed: top.whole_up_to("seed", u32::MAX)?.unwrap_or(default::SEED),
     })
 }
 
 /// Of two policies with one name the later stays, as on a broker.
-fn policies(top: &mut Fields, repairs: &mut Repairs) -> Result<Vec<PolicySpec>, ReadError> {
+fn policies(
+    top: &mut Fields,
+    list: &'static str,
+    tier: PolicyTier,
+    repairs: &mut Repairs,
+) -> Result<Vec<PolicySpec>, ReadError> {
     let mut policies: Vec<PolicySpec> = Vec::new();
-    for (index, json) in top.list("policies", limits::POLICIES)?.iter().enumerate() {
-        let mut fields = Fields::new(json, format!("policy {}", index + 1))?;
+    for (index, json) in top.list(list, limits::POLICIES)?.iter().enumerate() {
+        let mut fields = Fields::new(json, format!("{} {}", tier.noun(), index + 1))?;
         fields.required("name")?;
         let policy = PolicySpec {
             name: fields.text("name", "")?,

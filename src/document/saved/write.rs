@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 
 use super::services::{write_give_up, write_publish};
 use super::{MARKER, POSITION_PARTS, RATE_PARTS, default, rounded, version};
-use crate::broker::{Map, PolicySpec, Table};
-use crate::document::json::{number_to_json, table_to_json};
+use crate::broker::{Map, PolicySpec, StreamOffset, Table};
+use crate::document::json::{number_to_json, table_to_json, value_to_json};
 use crate::document::{
     Actuator, Binding, Consumer, Device, Document, Draft, Exchange, Id, Kind, Node, Producer,
     Queue, Reaction, Settings,
@@ -64,6 +64,7 @@ pub fn to_json(document: &Document) -> Json {
         nodes,
         bindings,
         policies,
+        operator_policies,
         exercise,
         expectations,
     } = document;
@@ -71,6 +72,7 @@ pub fn to_json(document: &Document) -> Json {
         title,
         dialect,
         vhost,
+        default_queue_type,
         travel_ms,
         seed,
     } = settings;
@@ -84,6 +86,7 @@ pub fn to_json(document: &Document) -> Json {
     out.text("title", title, "");
     out.text("broker", dialect.name(), default::BROKER);
     out.text("vhost", vhost, default::VHOST);
+    out.text("default_queue_type", default_queue_type.name(), "classic");
     out.whole("travel_ms", (*travel_ms).into(), default::TRAVEL_MS.into());
     out.whole("seed", (*seed).into(), default::SEED.into());
     let nodes = nodes.iter().map(|(id, node)| writer.node(*id, node));
@@ -93,6 +96,10 @@ pub fn to_json(document: &Document) -> Json {
         .map(|(id, binding)| writer.binding(*id, binding));
     out.list("bindings", bindings.collect());
     out.list("policies", policies.iter().map(policy).collect());
+    out.list(
+        "operator_policies",
+        operator_policies.iter().map(policy).collect(),
+    );
     out.optional("exercise", exercise.as_deref().cloned());
     let expectations = expectations.iter().map(super::expectations::to_json);
     out.list("expectations", expectations.collect());
@@ -160,11 +167,15 @@ impl Writer<'_> {
             Kind::Queue(Queue {
                 durable,
                 auto_delete,
+                exclusive,
+                server_named,
                 arguments,
                 undeclared,
             }) => {
                 out.flag("durable", *durable, true);
                 out.flag("auto_delete", *auto_delete, false);
+                out.flag("exclusive", *exclusive, false);
+                out.flag("server_named", *server_named, false);
                 out.table("arguments", arguments);
                 out.flag("undeclared", *undeclared, false);
             }
@@ -201,6 +212,7 @@ impl Writer<'_> {
             auto_ack,
             prefetch,
             priority,
+            offset,
             reaction,
             publishes,
             give_up,
@@ -212,6 +224,10 @@ impl Writer<'_> {
         out.flag("auto_ack", *auto_ack, true);
         out.whole("prefetch", (*prefetch).into(), 0);
         out.whole("priority", *priority, 0);
+        out.optional(
+            "offset",
+            (*offset != StreamOffset::Next).then(|| value_to_json(&offset.value())),
+        );
         let reaction = match *reaction {
             Reaction::Ack => "ack",
             Reaction::Reject => "reject",

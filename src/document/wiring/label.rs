@@ -52,7 +52,7 @@ pub fn shortened(text: &str, most: usize) -> String {
 /// The part of a binding that an exchange of this type reads.
 pub fn binding_text(kind: Option<ExchangeType>, binding: &Binding) -> String {
     match kind {
-        Some(ExchangeType::Fanout) if binding.key.is_empty() => String::new(),
+        Some(kind) if kind.ignores_key() && binding.key.is_empty() => String::new(),
         Some(ExchangeType::ConsistentHash) => format!("weight {}", visible(&binding.key)),
         Some(ExchangeType::Headers) => {
             let arguments = binding.arguments.iter();
@@ -91,7 +91,7 @@ pub fn labels(document: &Document, edge: &Edge, rows: usize) -> Vec<Label> {
 fn binding_labels(document: &Document, edge: &Edge, rows: usize) -> Vec<Label> {
     let source = document.node(edge.ends.from).and_then(Node::exchange);
     let kind = source.and_then(Exchange::routes_as);
-    let ignored = kind == Some(ExchangeType::Fanout);
+    let ignored = kind.is_some_and(ExchangeType::ignores_key);
     let text_of = |id: &Id| shortened(&binding_text(kind, &document.bindings[id]), LONGEST);
     let fits = edge.bindings.len() <= rows;
     let (own, rest) = edge

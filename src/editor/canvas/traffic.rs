@@ -274,7 +274,11 @@ fn copies_of(flight: &Flight) -> usize {
 
 fn style(flight: &Flight) -> TokenStyle {
     match &flight.leg {
-        Leg::Route(routed) if routed.routing.hops.is_empty() => TokenStyle::Unrouted,
+        Leg::Route(routed)
+            if routed.routing.hops.is_empty() && routed.routing.delayed.is_empty() =>
+        {
+            TokenStyle::Unrouted
+        }
         Leg::Return { .. } => TokenStyle::Unrouted,
         Leg::Requeue { .. }
         | Leg::Deliver {

@@ -15,7 +15,7 @@ pub use table::TableEdit;
 use super::{Editor, Notice};
 use crate::analysis::Fix;
 use crate::analysis::capacity::{add_traffic, conversion};
-use crate::broker::{Dialect, PolicySpec, Table, Text, Value};
+use crate::broker::{Dialect, PolicySpec, PolicyTier, QueueType, Table, Text, Value};
 use crate::document::{Document, Expectation, Id, Settings, grouped, limits, stack};
 
 /// What a number field holds. An empty one is `None`.
@@ -34,9 +34,9 @@ pub enum Edit {
     BindingKey(Id, Text),
     BindingArguments(Id, TableEdit),
     Unbind(Id),
-    AddPolicy,
-    Policy(usize, PolicyEdit),
-    RemovePolicy(Text),
+    AddPolicy(PolicyTier),
+    Policy(PolicyTier, usize, PolicyEdit),
+    RemovePolicy(PolicyTier, Text),
     Fix(Fix),
     Recipe(Id, Recipe),
     Pin(Expectation),
@@ -52,6 +52,7 @@ pub enum SettingsEdit {
     Title(Text),
     Dialect(Text),
     Vhost(Text),
+    DefaultQueueType(Text),
     TravelMs(Number),
     Seed(Number),
 }
@@ -98,13 +99,15 @@ impl Editor {
                 }
             }
             Edit::Unbind(id) => _ = document.bindings.remove(&id),
-            Edit::AddPolicy => add_policy(&mut document.policies),
-            Edit::Policy(place, edit) => {
-                if let Some(policy) = document.policies.get_mut(place) {
+            Edit::AddPolicy(tier) => add_policy(document.policies_of_mut(tier)),
+            Edit::Policy(tier, place, edit) => {
+                if let Some(policy) = document.policies_of_mut(tier).get_mut(place) {
                     edit.apply(policy)?;
                 }
             }
-            Edit::RemovePolicy(name) => document.policies.retain(|policy| policy.name != name),
+            Edit::RemovePolicy(tier, name) => document
+                .policies_of_mut(tier)
+                .retain(|policy| policy.name != name),
             Edit::Recipe(id, recipe) => {
                 notice = Some(Notice::info(recipe.apply(&mut document, id)?));
                 refits = self.canvas.view.fitted;
@@ -148,6 +151,9 @@ impl SettingsEdit {
             Self::Dialect(name) => settings.dialect = Dialect::from_name(&name).unwrap_or_default(),
             Self::Vhost(vhost) if vhost.is_empty() => settings.vhost = usual.vhost,
             Self::Vhost(vhost) => settings.vhost = vhost,
+            Self::DefaultQueueType(name) => {
+                settings.default_queue_type = QueueType::from_name(&name).unwrap_or_default()
+            }
             Self::TravelMs(ms) => {
                 settings.travel_ms = up_to(ms, limits::TRAVEL_MS)?.unwrap_or(usual.travel_ms);
             }

@@ -1,10 +1,10 @@
 //! Edits of a node's settings, and of a message.
 
 use super::{ANY, Number, ServiceEdit, TableEdit, out_of_range, up_to, whole};
-use crate::broker::{Table, Text};
+use crate::broker::{ExchangeSpec, StreamOffset, Table, Text};
 use crate::document::{
-    Actuator, Consumer, Device, Document, Draft, Id, Kind, Node, Point, Producer, Reaction,
-    grouped, limits,
+    Actuator, Consumer, Device, Document, Draft, Exchange, Id, Kind, Node, Point, Producer,
+    Reaction, grouped, limits,
 };
 
 /// The rooms that the house has.
@@ -19,6 +19,10 @@ pub enum NodeEdit {
     AutoDelete(bool),
     Arguments(TableEdit),
     Internal(bool),
+    Exclusive(bool),
+    ServerNamed(bool),
+    /// Makes an exchange an `x-delayed-message` one that routes as before, or undoes that.
+    Delayed(bool),
     ExchangeType(Text),
     NoteHeading(Text),
     NoteText(Text),
@@ -67,6 +71,8 @@ pub enum ConsumerEdit {
     FailRequeue(bool),
     Prefetch(Number),
     Priority(Number),
+    Offset(StreamOffset),
+    OffsetNumber(Number),
     Device(Option<Device>),
     Room(Text),
     /// One pattern on each line.
@@ -85,6 +91,9 @@ impl NodeEdit {
             (Self::Arguments(edit), Kind::Exchange(it)) => edit.apply(&mut it.arguments)?,
             (Self::Arguments(edit), Kind::Queue(it)) => edit.apply(&mut it.arguments)?,
             (Self::Internal(on), Kind::Exchange(exchange)) => exchange.internal = on,
+            (Self::Exclusive(on), Kind::Queue(queue)) => queue.exclusive = on,
+            (Self::ServerNamed(on), Kind::Queue(queue)) => queue.server_named = on,
+            (Self::Delayed(on), Kind::Exchange(exchange)) => set_delayed(exchange, on),
             (Self::ExchangeType(name), Kind::Exchange(exchange)) => exchange.type_name = name,
             (Self::NoteHeading(heading), Kind::Note(_)) => node.name = heading,
             (Self::NoteAbout(about), Kind::Note(_)) => node.about = about,
@@ -99,6 +108,15 @@ impl NodeEdit {
         }
         Ok(())
     }
+}
+
+fn set_delayed(exchange: &mut Exchange, on: bool) {
+    let kind = exchange.routes_as().unwrap_or_default().name();
+    exchange.type_name = if on { ExchangeSpec::DELAYED_TYPE } else { kind }.into();
+    exchange
+        .arguments
+        .set("x-delayed-type", on.then(|| kind.into()));
+    exchange.arguments.remove("x-delayed-exchange");
 }
 
 impl ProducerEdit {
@@ -169,6 +187,10 @@ impl ConsumerEdit {
                 consumer.prefetch = up_to(limit, limits::PREFETCH)?.unwrap_or(0);
             }
             (Self::Priority(rank), _) => consumer.priority = whole(rank, ANY)?.unwrap_or(0),
+            (Self::Offset(offset), _) => consumer.offset = offset,
+            (Self::OffsetNumber(number), _) => {
+                consumer.offset = StreamOffset::At(up_to(number, u32::MAX)?.unwrap_or(0).into())
+            }
             (Self::Device(device), _) => {
                 let room = consumer.actuator.take().map(|own| own.room);
                 consumer.actuator = device.map(|device| actuator(device, room));

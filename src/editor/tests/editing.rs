@@ -1,4 +1,5 @@
 use super::*;
+use crate::broker::PolicyTier::User as UserTier;
 use crate::broker::{Table, Value};
 use crate::document::{Device, Node, Reaction};
 use crate::editor::edit::{ConsumerEdit, MessageEdit, PolicyEdit, SettingsEdit, TableEdit};
@@ -198,16 +199,16 @@ fn the_first_actuator_brings_the_house_in_the_same_step() {
 fn policies_say_where_they_win_and_lose() {
     let mut user = User::new("a; b");
     for edit in [
-        Edit::AddPolicy,
-        Edit::AddPolicy,
-        Edit::Policy(1, PolicyEdit::Pattern("^a".into())),
-        Edit::Policy(1, PolicyEdit::Priority(Some(1.0))),
+        Edit::AddPolicy(UserTier),
+        Edit::AddPolicy(UserTier),
+        Edit::Policy(UserTier, 1, PolicyEdit::Pattern("^a".into())),
+        Edit::Policy(UserTier, 1, PolicyEdit::Priority(Some(1.0))),
     ] {
         user.edit(edit).unwrap();
     }
     let editor = &user.editor;
     assert_eq!(
-        policy_reach(editor.routes(), editor.document())["policy1"].sentence(),
+        policy_reach(editor.routes(), editor.document(), UserTier)["policy1"].sentence(),
         "It wins on `b`. It loses on `a` (to `policy2`)."
     );
     let in_force = editor
@@ -222,7 +223,8 @@ fn policies_say_where_they_win_and_lose() {
         set_by_policy(&in_force, "message-ttl").unwrap(),
         "Policy `policy2` sets it to `60000`."
     );
-    user.edit(Edit::RemovePolicy("policy2".into())).unwrap();
+    user.edit(Edit::RemovePolicy(UserTier, "policy2".into()))
+        .unwrap();
     assert_eq!(user.editor.document().policies.len(), 1);
 }
 

@@ -102,10 +102,10 @@ pub(super) fn escaped(text: &str) -> String {
 fn exchange_colours(exchange: &Exchange) -> (&'static str, &'static str) {
     match exchange.routes_as() {
         Some(ExchangeType::Direct) => ("#0b6e69", "#e4f4f2"),
-        Some(ExchangeType::Fanout) => ("#b01f6b", "#fceaf3"),
+        Some(ExchangeType::Fanout | ExchangeType::RecentHistory) => ("#b01f6b", "#fceaf3"),
         Some(ExchangeType::Topic) => ("#6534d0", "#f0eaff"),
         Some(ExchangeType::Headers) => ("#7d5a07", "#f9f1dc"),
-        Some(ExchangeType::ConsistentHash) => ("#44681a", "#edf5e2"),
+        Some(_) => ("#44681a", "#edf5e2"),
         None => (FAINT, "#f1f2f5"),
     }
 }

@@ -5,7 +5,9 @@ use serde_json::Value as Json;
 use super::entry::{field, text_of};
 use super::report::{Notes, Section};
 use super::vhosts::Vhosts;
-use crate::broker::{Argument, EXCHANGES, QUEUES, Table, is_simulated_policy_key, validate_policy};
+use crate::broker::{
+    Argument, EXCHANGES, PolicyTier, QUEUES, Table, is_simulated_policy_key, validate_drawn_policy,
+};
 use crate::document::{Document, Id, Kind, Node, code};
 use crate::topology::declare;
 
@@ -54,7 +56,7 @@ fn unsimulated(node: &Node) -> Vec<String> {
                 None => Some(format!("The type {name} is kept, but routes nothing here")),
                 Some(kind) if kind.name() == &*exchange.type_name => None,
                 Some(_) => Some(format!(
-                    "{name} routes as its `x-delayed-type`, with no delay"
+                    "{name} follows its plugin's source, not a recording"
                 )),
             });
             sentences
@@ -62,7 +64,7 @@ fn unsimulated(node: &Node) -> Vec<String> {
         Kind::Queue(queue) => {
             let mut sentences = kept(&queue.arguments, QUEUES);
             if queue.arguments.text("x-queue-type") == Some("stream") {
-                sentences.push("Stream offsets: here a stream is read like a queue".into());
+                sentences.push("Stream retention: here a stream keeps every message".into());
             }
             sentences
         }
@@ -85,7 +87,8 @@ fn policies(document: &Document, notes: &mut Notes) {
         }
         let mut rest = policy.clone();
         rest.definition = simulated.into();
-        if let Err(refusal) = validate_policy(&rest)
+        if let Err(refusal) =
+            validate_drawn_policy(&rest, PolicyTier::User, document.settings.dialect)
             && (aside.is_empty() || !rest.definition.is_empty())
         {
             let reason = refusal.reason.trim_end_matches('.');

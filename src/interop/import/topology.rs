@@ -49,7 +49,7 @@ impl Builder {
             durable: entry.flag("durable", true)?,
             auto_delete: entry.flag("auto_delete", false)?,
             arguments: entry.settings("arguments", |name| Argument::named(name, QUEUES))?,
-            undeclared: false,
+            ..Queue::default()
         };
         // A broker falls back to a classic queue where the host's default type would not fit.
         let default = self.default_queue_type.clone();

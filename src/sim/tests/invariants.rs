@@ -99,9 +99,16 @@ impl Sim {
         let state = &self.state;
         for (id, node, _) in self.document().queues() {
             let view = self.queue(id).expect("it is drawn");
+            // What a stream delivers stays in it.
+            let is_stream = self.log_view(id, 0).is_some();
+            let delivered = if is_stream {
+                0
+            } else {
+                view.unacked + view.acked
+            };
             assert_eq!(
                 view.enqueued + view.turned_away,
-                view.ready + view.unacked + view.acked + view.dead_lettered + view.lost,
+                view.ready + delivered + view.dead_lettered + view.lost,
                 "{}: {view:?}",
                 node.name
             );

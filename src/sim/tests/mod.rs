@@ -8,7 +8,9 @@ mod properties;
 mod queues;
 mod recorded;
 mod services;
+mod streams;
 mod time;
+mod waiting;
 
 use std::rc::Rc;
 

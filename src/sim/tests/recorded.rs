@@ -15,7 +15,9 @@ fn drawing(steps: &[Json]) -> Option<(Document, &[Json])> {
     while let [step, later @ ..] = rest {
         let mut entry = step.clone();
         let list = match step["op"].as_str()? {
-            _ if step["expect"]["ok"] == false || step["passive"] == true => break,
+            _ if step["expect"]["ok"] == false || step["passive"] == true || step["name"] == "" => {
+                break;
+            }
             "exchange.declare" => "exchanges",
             "queue.declare" => "queues",
             "policy.set" => "policies",
@@ -46,6 +48,9 @@ fn land(sim: &mut Sim) {
 
 /// Plays steps up to the first that a drawing cannot express, and counts in `seen` what it compared.
 fn play(case: &Json, seen: &mut Map<&str, usize>) -> Option<()> {
+    if case.get("default_queue_type").is_some() {
+        return None;
+    }
     let (document, steps) = drawing(case["steps"].as_array()?)?;
     // A drawing numbers its own messages, and a hash may read that number.
     let hashes_properties = |node: &Rc<Node>| node.argument("hash-property").is_some();
@@ -83,7 +88,10 @@ fn play(case: &Json, seen: &mut Map<&str, usize>) -> Option<()> {
                     let ready = held
                         .iter()
                         .map(|it| ids[it.message.serial as usize - 1].clone());
-                    assert_eq!(queue["message_count"], held.len(), "{name}: {queue}");
+                    // A stream's count is not recorded.
+                    if let Some(count) = queue.get("message_count") {
+                        assert_eq!(*count, held.len(), "{name}: {queue}");
+                    }
                     // Only the last look of a case lists them, as reading them takes them out.
                     if let Some(recorded) = queue.get("ready") {
                         assert_eq!(*recorded, ready.collect::<Json>(), "{name}: {queue}");

@@ -5,9 +5,9 @@ use yew::prelude::*;
 use super::{badge, chart, counts, losses, note, run, trouble};
 use crate::document::json::show_value;
 use crate::document::wiring::shortened;
-use crate::document::{Id, count, grouped, seconds};
+use crate::document::{Id, code, count, grouped, seconds};
 use crate::editor::Action;
-use crate::sim::{Held, Input};
+use crate::sim::{Held, Input, LogView};
 use crate::ui::Cx;
 use crate::ui::widgets::{key_text, section};
 
@@ -21,6 +21,9 @@ pub fn view(cx: &Cx, id: Id) -> Html {
         return Html::default();
     }
     let held = running.held(id, LISTED);
+    if let Some(log) = running.stream(id, LISTED) {
+        return section("Log", stream(cx, &log, &held));
+    }
     let unlisted = view.ready + view.unacked - held.len() as u64;
     let body = html! {
         <>
@@ -35,7 +38,7 @@ pub fn view(cx: &Cx, id: Id) -> Html {
             { losses(cx, id) }
             { chart::view(running.samples(id), &view) }
             <ul class="live-list live-held" aria-label="Messages, the next to leave first">
-                { for held.iter().map(|held| message(cx, held)) }
+                { for held.iter().map(|held| message(cx, held, None)) }
                 if held.is_empty() { <li class="live-none">{ note("It is empty.") }</li> }
                 if unlisted > 0 { <li>{ note(&format!("And {} more.", grouped(unlisted))) }</li> }
             </ul>
@@ -48,14 +51,41 @@ pub fn view(cx: &Cx, id: Id) -> Html {
     section("Messages", body)
 }
 
-fn message(cx: &Cx, held: &Held) -> Html {
+fn stream(cx: &Cx, log: &LogView, held: &[Held]) -> Html {
+    let reader = |(id, next): &(Id, u64)| {
+        let (name, left) = (
+            code(cx.editor.document().name(*id)),
+            log.end().saturating_sub(*next),
+        );
+        note(&format!(
+            "{name} is at offset {}, with {} yet to be sent.",
+            grouped(*next),
+            count(left, "message")
+        ))
+    };
+    html! {
+        <>
+            { note("Reading removes nothing. Each consumer keeps its own place.") }
+            { for log.readers.iter().take(LISTED).map(reader) }
+            <ul class="live-list live-held" aria-label="The latest messages, oldest first">
+                if log.first > 0 { <li>{ note(&format!("{} before these.", count(log.first, "message"))) }</li> }
+                { for held.iter().zip(log.first..).map(|(held, offset)| message(cx, held, Some(offset))) }
+            </ul>
+        </>
+    }
+}
+
+fn message(cx: &Cx, held: &Held, offset: Option<u64>) -> Html {
     let message = &held.message;
     let now = cx.editor.running().clock().now;
     let state = match held.due {
         _ if held.unacked => badge("", "unacked"),
         Some(due) if due > now => badge("warn", &format!("expires in {}", seconds(due - now))),
         Some(_) => badge("bad", "overdue"),
-        None => badge("", "ready"),
+        None => badge(
+            "",
+            &offset.map_or("ready".into(), |at| format!("offset {}", grouped(at))),
+        ),
     };
     let open = cx.on(Action::SelectMessage(Some(message.serial)));
     html! {

@@ -14,7 +14,8 @@ pub fn exchanges(cx: &Cx, capacity: &Capacity) -> Option<Html> {
     let most = capacity.exchanges.first()?.enqueues_per_s;
     let bar = |load: &ExchangeLoad| {
         let kind = match load.kind {
-            ExchangeType::ConsistentHash => "hash",
+            kind if kind.picks_one() => "hash",
+            ExchangeType::RecentHistory => "fanout",
             kind => kind.name(),
         };
         let working = format!(

@@ -117,12 +117,14 @@ impl<'a> Arguments<'a> {
     /// Each setting that holds, and where it comes from.
     pub fn sources(&self) -> Html {
         let (winner, settings) = (&self.in_force.winner, &self.in_force.settings);
-        if settings.is_empty() && winner.is_none() {
+        let by_default = self.in_force.default_type;
+        if settings.is_empty() && winner.is_none() && by_default.is_none() {
             return Html::default();
         }
         let row = |(key, value, source): &(&str, Value, Source)| {
-            let from = match (source, winner) {
-                (Source::Policy, Some(policy)) => format!("policy {policy}"),
+            let from = match (source, winner, &self.in_force.operator) {
+                (Source::Policy, Some(policy), _) => format!("policy {policy}"),
+                (Source::OperatorPolicy, _, Some(policy)) => format!("operator policy {policy}"),
                 _ => "argument".into(),
             };
             html! {
@@ -135,6 +137,19 @@ impl<'a> Arguments<'a> {
         };
         let winner = winning_policy(&self.in_force).map(|said| help(&said));
         let table = html! { <table class="in-force"><tbody>{ for settings.iter().map(row) }</tbody></table> };
-        section("In force", fields(&[table, winner.unwrap_or_default()]))
+        let by_default = by_default.map(|kind| {
+            help(&format!(
+                "Its type is `{}`, the vhost's default.",
+                kind.name()
+            ))
+        });
+        section(
+            "In force",
+            fields(&[
+                table,
+                winner.unwrap_or_default(),
+                by_default.unwrap_or_default(),
+            ]),
+        )
     }
 }

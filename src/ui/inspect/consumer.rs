@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use yew::prelude::*;
 
 use super::{fields, more, service};
-use crate::broker::Text;
+use crate::broker::{StreamOffset, Text};
 use crate::document::{Consumer, Device, Id, Reaction};
 use crate::editor::edit::{ConsumerEdit, Edit, ROOMS, Recipe};
 use crate::ui::widgets::{Field, Form, button, counted, disclosure};
@@ -47,6 +47,7 @@ pub fn settings(form: &Form<ConsumerEdit>, only: Option<Id>, consumer: &Consumer
         ])
     };
     more(&[
+        offset(form, consumer),
         disclosure("Work and acks", work(form, consumer)),
         disclosure(&publishes, service::publishes(&service, consumer)),
         disclosure("Giving up", service::give_up(&service, consumer)),
@@ -54,6 +55,42 @@ pub fn settings(form: &Form<ConsumerEdit>, only: Option<Id>, consumer: &Consumer
         html! { if in_house { { disclosure("In the house", house()) } } },
         disclosure("Wanted keys", wants(form, consumer)),
     ])
+}
+
+/// Only for a consumer that reads a stream.
+fn offset(form: &Form<ConsumerEdit>, consumer: &Consumer) -> Html {
+    let running = form.cx.editor.running();
+    if consumer
+        .queues
+        .iter()
+        .all(|id| running.stream(*id, 0).is_none())
+    {
+        return Html::default();
+    }
+    let options = [
+        ("next", "next: only new messages"),
+        ("first", "first: the whole log"),
+        ("last", "last: the latest, then new ones"),
+        ("", "An offset"),
+    ];
+    let chosen = consumer.offset.value();
+    let choose = form.commit(|word: Text| {
+        ConsumerEdit::Offset(StreamOffset::from_word(&word).unwrap_or(StreamOffset::At(0)))
+    });
+    let start = Field::new("Starts at").amqp("x-stream-offset");
+    let start = start.help("It starts here each time it connects. A stream needs acks and a prefetch, so it always acks, with a prefetch of 100 unless you set one. A nack brings nothing back.");
+    let number = chosen.as_int().map(|at| {
+        form.whole(
+            Field::new("Offset").help("The first message is 0."),
+            Some(at),
+            ConsumerEdit::OffsetNumber,
+        )
+    });
+    let body = fields(&[
+        start.select(&options, chosen.as_str().unwrap_or_default(), choose),
+        number.unwrap_or_default(),
+    ]);
+    disclosure("Place in the stream", body)
 }
 
 fn work(form: &Form<ConsumerEdit>, consumer: &Consumer) -> Html {

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::{PanelState, fields, help, more, policies};
-use crate::broker::Dialect;
+use crate::broker::{Dialect, QueueType};
 use crate::document::Settings;
 use crate::editor::Action;
 use crate::editor::edit::{Edit, SettingsEdit};
@@ -58,9 +58,17 @@ fn rest(form: &Form<SettingsEdit>, settings: &Settings) -> Html {
         .amqp("vhost")
         .mono()
         .help("Where exports declare everything.");
+    let queue_type = Field::new("Default queue type").amqp("default_queue_type");
+    let queue_type = queue_type.help("The type of a durable queue that names none.");
     fields(&[
         form.whole(travel, travel_ms, SettingsEdit::TravelMs),
         form.whole(seed, Some(settings.seed.into()), SettingsEdit::Seed),
         form.text(vhost, &settings.vhost, SettingsEdit::Vhost),
+        form.select(
+            queue_type,
+            &QueueType::ALL.map(QueueType::name),
+            settings.default_queue_type.name(),
+            SettingsEdit::DefaultQueueType,
+        ),
     ])
 }

@@ -21,10 +21,19 @@ pub fn kind(form: &Form<NodeEdit>, exchange: &Exchange) -> Html {
         Some(ExchangeType::ConsistentHash) => {
             "A message follows one binding, picked by a hash of its key."
         }
+        Some(ExchangeType::ModulusHash) => {
+            "A message follows one binding, picked by a hash of its key. There are no weights."
+        }
+        Some(ExchangeType::Random | ExchangeType::LocalRandom) => {
+            "A message follows one binding, picked at random."
+        }
+        Some(ExchangeType::RecentHistory) => {
+            "A message follows every binding. A new binding first gets the latest 20."
+        }
         None => "This type is kept and exported, but not simulated.",
     };
     let field = Field::new("Type").help(help);
-    let known = ExchangeType::ALL.map(ExchangeType::name);
+    let known = ExchangeType::EVERY.map(ExchangeType::name);
     form.select(field, &known, &exchange.type_name, NodeEdit::ExchangeType)
 }
 
@@ -53,6 +62,7 @@ pub fn settings(form: &Form<NodeEdit>, id: Id, node: &Node, exchange: &Exchange)
             html! { <div class="inspect-overlaps">{ overlaps }</div> },
             hashing(&arguments, exchange),
             arguments.group(ArgumentGroup::Alternate),
+            disclosure("Delay", delay(form, exchange)),
             disclosure("Lifetime and access", flags(form, exchange)),
             arguments.raw(),
         ]),
@@ -66,13 +76,20 @@ fn hashing(arguments: &Arguments, exchange: &Exchange) -> Html {
     arguments.group(ArgumentGroup::Hashing)
 }
 
+fn delay(form: &Form<NodeEdit>, exchange: &Exchange) -> Html {
+    let dialect = form.cx.editor.document().settings.dialect;
+    let field = Field::new("Delays messages").amqp("x-delayed-message");
+    let field = field.help("A message with the header `x-delay` waits here for that many milliseconds. This follows the plugin's source code, and is not recorded from a running broker.");
+    form.toggle(field, exchange.is_delayed(dialect), NodeEdit::Delayed)
+}
+
 fn flags(form: &Form<NodeEdit>, exchange: &Exchange) -> Html {
     let dialect = form.cx.editor.document().settings.dialect;
     let durable =
         Field::new("Durable")
             .amqp("durable")
             .help(match dialect.transient_exchanges_survive {
-                true => "It survives a restart. In RabbitMQ 4.2, so does one that is not durable.",
+                true => "It survives a restart. In RabbitMQ 4, so does one that is not durable.",
                 false => "It survives a restart.",
             });
     let auto_delete = Field::new("Auto-delete").amqp("auto_delete");

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::arguments::Arguments;
 use super::{PanelState, fields, help};
-use crate::broker::{APPLY_TO, ArgumentGroup, Map, PolicySpec, Routes, Text};
+use crate::broker::{APPLY_TO, ArgumentGroup, Map, PolicySpec, PolicyTier, Routes, Text};
 use crate::document::{Document, grouped, limits};
 use crate::editor::Action;
 use crate::editor::edit::{Edit, PolicyEdit};
@@ -19,58 +19,81 @@ use crate::ui::widgets::{
 /// Where each policy wins and loses, worked out once for each topology.
 pub struct Cached {
     of: (Rc<Document>, Rc<Routes>),
-    reach: Map<Text, PolicyReach>,
+    /// By tier.
+    reach: [Map<Text, PolicyReach>; 2],
 }
 
 pub fn view(cx: &Cx, state: &PanelState) -> Html {
     let (document, routes) = (cx.editor.document(), cx.editor.routes());
-    let policies = &document.policies;
+    // The list has the operator policies after the others.
+    let (users, all) = (
+        document.policies.len(),
+        document.policies.len() + document.operator_policies.len(),
+    );
+    let listed = |index: usize| match index.checked_sub(users) {
+        None => (PolicyTier::User, index),
+        Some(place) => (PolicyTier::Operator, place),
+    };
     let cached = state.memory.borrow_mut().reach.take();
     let current = |it: &Cached| Rc::ptr_eq(&it.of.0, document) && Rc::ptr_eq(&it.of.1, routes);
     let cached = cached.filter(current).unwrap_or_else(|| Cached {
         of: (document.clone(), routes.clone()),
-        reach: policy_reach(routes, document),
+        reach: PolicyTier::ALL.map(|tier| policy_reach(routes, document, tier)),
     });
     let nowhere = PolicyReach::default();
-    let reach = |policy: &PolicySpec| cached.reach.get(&policy.name).unwrap_or(&nowhere);
+    let reach = |tier: PolicyTier, policy: &PolicySpec| {
+        cached.reach[tier as usize]
+            .get(&policy.name)
+            .unwrap_or(&nowhere)
+    };
     let row = |index: usize| {
-        let policy = &policies[index];
-        let wins = reach(policy).wins.len() as u64;
+        let (tier, place) = listed(index);
+        let policy = &document.policies_of(tier)[place];
+        let wins = reach(tier, policy).wins.len() as u64;
         let label = html! {
             <>
                 <span>{ &*policy.name }{ " " }</span>
                 <code>{ &*policy.pattern }</code>
+                if tier == PolicyTier::Operator { <span class="badge">{ " operator" }</span> }
                 <span class={if wins > 0 { "badge good" } else { "badge" }}>{ format!(" wins {}", grouped(wins)) }</span>
             </>
         };
         (label, Html::default())
     };
-    let add = state.choose(Some(policies.len()), cx.on_edit(Edit::AddPolicy));
-    let chosen = state
-        .chosen()
-        .and_then(|index| Some((index, policies.get(index)?)));
+    let add = |tier, index, label| {
+        let add = state.choose(Some(index), cx.on_edit(Edit::AddPolicy(tier)));
+        (document.policies_of(tier).len() < limits::POLICIES)
+            .then(|| styled_button("button", Some(icons::PLUS), label, add))
+    };
+    let chosen = state.chosen().map(listed);
+    let chosen = chosen
+        .and_then(|(tier, place)| Some((tier, place, document.policies_of(tier).get(place)?)));
     let body = html! {
         <>
             { help("A policy gives settings to every queue or exchange whose name matches. Only one applies to each: the one with the highest priority.") }
-            { state.list(policies.len(), &row) }
-            if let Some((index, policy)) = chosen { { card(cx, index, policy, reach(policy), state) } }
-            if policies.len() < limits::POLICIES {
-                <div class="row">{ styled_button("button", Some(icons::PLUS), "Add a policy", add) }</div>
-            }
+            { state.list(all, &row) }
+            if let Some((tier, place, policy)) = chosen { { card(cx, tier, place, policy, reach(tier, policy), state) } }
+            <div class="row">
+                { add(PolicyTier::User, users, "Add a policy") }
+                { add(PolicyTier::Operator, all, "Add an operator policy") }
+            </div>
         </>
     };
     state.memory.borrow_mut().reach = Some(cached);
-    disclosure(&counted("Policies", policies.len()), body)
+    disclosure(&counted("Policies", all), body)
 }
 
 fn card(
     cx: &Cx,
+    tier: PolicyTier,
     index: usize,
     policy: &PolicySpec,
     reach: &PolicyReach,
     state: &PanelState,
 ) -> Html {
-    let form = Form::new(cx, move |edit| Action::Edit(Edit::Policy(index, edit)));
+    let form = Form::new(cx, move |edit| {
+        Action::Edit(Edit::Policy(tier, index, edit))
+    });
     let table = form.part(PolicyEdit::Definition);
     let mut definition = Arguments::new(table, &policy.definition, None);
     definition.is_policy = true;
@@ -88,18 +111,25 @@ fn card(
         form.select(apply_to, &APPLY_TO, &policy.apply_to, PolicyEdit::ApplyTo),
         form.whole(priority, Some(policy.priority), PolicyEdit::Priority),
         definition.group(ArgumentGroup::Limits),
-        definition.group(ArgumentGroup::DeadLetters),
-        definition.group(ArgumentGroup::Alternate),
+        match tier {
+            PolicyTier::User => fields(&[
+                definition.group(ArgumentGroup::DeadLetters),
+                definition.group(ArgumentGroup::Alternate),
+            ]),
+            PolicyTier::Operator => help(
+                "An operator policy applies as well as the ordinary one. Of two limits the smaller holds.",
+            ),
+        },
         definition.raw(),
     ]);
-    let remove = cx.on_edit(Edit::RemovePolicy(policy.name.clone()));
+    let remove = cx.on_edit(Edit::RemovePolicy(tier, policy.name.clone()));
     html! {
         <div class="inspect-card stack">
             <div class="inspect-title">
                 <h3>{ &*policy.name }</h3>
                 { icon_button(icons::TRASH, "Remove the policy", state.choose(None, remove)) }
             </div>
-            <div><div key={index} class="stack">{ body }</div></div>
+            <div><div key={index * 2 + tier as usize} class="stack">{ body }</div></div>
         </div>
     }
 }

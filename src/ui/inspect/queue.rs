@@ -18,9 +18,15 @@ pub fn settings(form: &Form<NodeEdit>, only: Option<Id>, queue: &Queue) -> Html 
     let durable = durable.help("It survives a restart, with its persistent messages.");
     let auto_delete = Field::new("Auto-delete").amqp("auto_delete");
     let auto_delete = auto_delete.help("It is deleted when its last consumer leaves.");
+    let exclusive = Field::new("Exclusive").amqp("exclusive");
+    let exclusive = exclusive.help("Only the connection that declares it can read it. It is deleted when that closes, even if it is durable.");
+    let server_named = Field::new("Named by the broker");
+    let server_named = server_named.help("It is declared with an empty name, and gets one like `amq.gen-…`. The name here stands for that.");
     let lifetime = fields(&[
         form.toggle(durable, queue.durable, NodeEdit::Durable),
         form.toggle(auto_delete, queue.auto_delete, NodeEdit::AutoDelete),
+        form.toggle(exclusive, queue.exclusive, NodeEdit::Exclusive),
+        form.toggle(server_named, queue.server_named, NodeEdit::ServerNamed),
     ]);
     fields(&[
         arguments.sources(),

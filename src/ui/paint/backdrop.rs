@@ -74,10 +74,10 @@ fn ink_of(kind: &Kind) -> Ink {
     match kind {
         Kind::Exchange(exchange) => match exchange.routes_as() {
             Some(ExchangeType::Direct) => Ink::Direct,
-            Some(ExchangeType::Fanout) => Ink::Fanout,
+            Some(ExchangeType::Fanout | ExchangeType::RecentHistory) => Ink::Fanout,
             Some(ExchangeType::Topic) => Ink::Topic,
             Some(ExchangeType::Headers) => Ink::Headers,
-            Some(ExchangeType::ConsistentHash) => Ink::Hash,
+            Some(_) => Ink::Hash,
             None => Ink::Wire,
         },
         Kind::Queue(_) => Ink::Queue,

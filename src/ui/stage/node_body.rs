@@ -6,7 +6,7 @@ use crate::broker::Destination;
 use crate::document::wiring::{name_lines, shortened, visible};
 use crate::document::{Exchange, Id, Kind, Node, Point, duration, grouped, seconds};
 use crate::editor::{Action, Editor, SLOTS};
-use crate::sim::{ConsumerState, Held, Input, OutputLine, ProducerView, Settle};
+use crate::sim::{ConsumerState, Held, Input, LogView, OutputLine, ProducerView, Settle};
 use crate::ui::paint::short_serial;
 use crate::ui::widgets::{icon, icons, prose, styled_button};
 use crate::ui::{Cx, house};
@@ -20,6 +20,7 @@ pub enum Status {
     Still,
     Producer(ProducerView),
     Queue(QueueStatus),
+    Stream(LogView),
     Consumer(ConsumerStatus),
     House(Html),
 }
@@ -42,6 +43,8 @@ pub struct ConsumerStatus {
     asking: bool,
     waiting: u64,
     on: bool,
+    /// In the first stream that it reads.
+    offset: Option<u64>,
 }
 
 impl Status {
@@ -54,6 +57,9 @@ impl Status {
         match (&node.kind, running.consumer(id)) {
             (Kind::Producer(_), _) => Self::Producer(running.producer(id)),
             (Kind::Queue(_), _) => {
+                if let Some(log) = running.stream(id, SLOTS) {
+                    return Self::Stream(log);
+                }
                 let (view, mut held) = (running.queue(id), running.held(id, SLOTS));
                 held.truncate(SLOTS);
                 let due = held.iter().find(|it| !it.unacked).and_then(|it| it.due);
@@ -73,6 +79,10 @@ impl Status {
                     lines: view.output.range(first..).cloned().collect(),
                     asking: view.asking,
                     waiting: view.waiting,
+                    offset: consumer
+                        .queues
+                        .iter()
+                        .find_map(|queue| running.stream(*queue, 0)?.offset_of(id)),
                     on: actuator.is_some_and(|it| running.house().is_on(&it.room, it.device)),
                 })
             }
@@ -137,6 +147,7 @@ pub fn view(cx: &Cx, id: Id, node: &Node, name: Html, status: &Status) -> Html {
         (_, Status::Producer(view)) => {
             html! { <><span class="kind">{ producer_state(view) }</span>{ name }</> }
         }
+        (_, Status::Stream(log)) => stream(log, name),
         (_, Status::Queue(queue)) => html! {
             <>
                 { name }
@@ -158,7 +169,7 @@ pub fn view(cx: &Cx, id: Id, node: &Node, name: Html, status: &Status) -> Html {
                 |label, how| run("button small", label, Input::Settle { consumer: id, how });
             html! {
                 <>
-                    <span class={classes!("heading", status.on.then_some("on"))}>{ icon(mark) }{ name }{ consumer_state(status.state, status.waiting) }</span>
+                    <span class={classes!("heading", status.on.then_some("on"))}>{ icon(mark) }{ name }{ consumer_state(status) }</span>
                     <span class="screen">{ for status.lines.iter().map(line) }</span>
                     <span class="actions">
                         if status.asking {
@@ -186,13 +197,14 @@ fn producer_state(view: &ProducerView) -> String {
     }
 }
 
-fn consumer_state(state: ConsumerState, waiting: u64) -> Option<Html> {
-    let (tone, text) = match state {
+fn consumer_state(status: &ConsumerStatus) -> Option<Html> {
+    let waiting = status.waiting;
+    let (tone, text) = match status.state {
         ConsumerState::Paused => ("warn", "paused".into()),
         ConsumerState::Crashed => ("bad", "crashed".into()),
         ConsumerState::Standby => ("", "standby".into()),
-        _ if waiting > 1 => ("", format!("holds {}", grouped(waiting))),
-        _ => return None,
+        _ if waiting > 1 && status.offset.is_none() => ("", format!("holds {}", grouped(waiting))),
+        _ => ("", format!("offset {}", grouped(status.offset?))),
     };
     Some(html! { <span class={classes!("badge", tone)}>{ text }</span> })
 }
@@ -206,7 +218,20 @@ fn hexagon(node: &Node, exchange: &Exchange, size: Point, name: Html) -> Html {
     );
     let kind = match exchange.type_name.trim_start_matches("x-") {
         _ if node.is_default_exchange() => "by queue name".into(),
-        "consistent-hash" => "consistent hash".into(),
+        "consistent-hash" | "modulus-hash" | "local-random" | "recent-history" => exchange
+            .type_name
+            .trim_start_matches("x-")
+            .replace('-', " "),
+        "delayed-message" => format!(
+            "delayed {}",
+            shortened(
+                exchange
+                    .arguments
+                    .text("x-delayed-type")
+                    .unwrap_or("exchange"),
+                10
+            )
+        ),
         name if name.len() > 8 => shortened(name, 16),
         name if exchange.internal => format!("{name}, internal"),
         name => format!("{name} exchange"),
@@ -216,6 +241,23 @@ fn hexagon(node: &Node, exchange: &Exchange, size: Point, name: Html) -> Html {
             <svg class="shape" aria-hidden="true"><path d={outline} /></svg>
             <span class="kind">{ icon(exchange.routes_as().map_or(icons::HELP, icons::of_exchange)) }{ kind }</span>
             { name }
+        </>
+    }
+}
+
+/// The end of the log, by offset. The last entry that each consumer was sent is marked.
+fn stream(log: &LogView, name: Html) -> Html {
+    let entry = |offset: u64| {
+        let is_marked = log.readers.iter().any(|(_, next)| *next == offset + 1);
+        let class =
+            (offset < log.end()).then_some(if is_marked { "logged read" } else { "logged" });
+        html! { <span {class}>{ class.map(|_| short_serial(offset)) }</span> }
+    };
+    html! {
+        <>
+            { name }
+            <span class="counts"><span>{ format!("{} in the log", grouped(log.end())) }</span><span class="limit">{ "stream" }</span></span>
+            <span class="slots log" aria-hidden="true">{ for (log.first..).take(SLOTS).map(entry) }</span>
         </>
     }
 }

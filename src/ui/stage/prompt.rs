@@ -135,9 +135,7 @@ fn types(cx: &Cx, chosen: ExchangeType) -> Html {
         ExchangeType::Fanout => "Sends every message to every bound queue.",
         ExchangeType::Topic => "Matches the key's words against each binding's pattern.",
         ExchangeType::Headers => "Ignores the key, and matches the message's headers.",
-        ExchangeType::ConsistentHash => {
-            "Spreads keys over its queues, each key always to the same one."
-        }
+        _ => "Spreads keys over its queues, each key always to the same one.",
     };
     html! {
         <fieldset class="field">
@@ -159,9 +157,7 @@ fn binding(cx: &Cx, prompt: &Prompt) -> Html {
         ExchangeType::ConsistentHash => {
             ("Weight", "Its share of the keys: a whole number above 0.")
         }
-        ExchangeType::Direct | ExchangeType::Fanout => {
-            ("Binding key", "A message's key must be exactly this.")
-        }
+        _ => ("Binding key", "A message's key must be exactly this."),
     };
     let bindings = &cx.editor.document().bindings;
     let source = prompt

@@ -159,6 +159,9 @@ fn routings(state: &PartState, serial: u64, record: &Record, chosen: usize) -> H
             .map(|death| death.count)
             .sum();
         let label = match (deaths, all) {
+            _ if place > 0 && !record.routings[place - 1].routing.delayed.is_empty() => {
+                "After the delay".into()
+            }
             (0, _) => "As sent".into(),
             (_, 2) => "As a dead letter".into(),
             _ => format!("Death {deaths}"),

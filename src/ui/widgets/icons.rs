@@ -53,7 +53,11 @@ pub fn of_exchange(kind: ExchangeType) -> &'static str {
         ExchangeType::Fanout => "M3 10h14M3 10l13-7M3 10l13 7",
         ExchangeType::Topic => "M10 3v14M4 6.5l12 7m0-7-12 7",
         ExchangeType::Headers => "M3 5h3m3 0h8M3 10h3m3 0h8M3 15h3m3 0h8",
-        ExchangeType::ConsistentHash => {
+        ExchangeType::RecentHistory => "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14Zm0 3v4l3 2",
+        ExchangeType::Random | ExchangeType::LocalRandom => {
+            "M4 4h12v12H4ZM7 7h.01M10 10h.01M13 13h.01"
+        }
+        ExchangeType::ConsistentHash | ExchangeType::ModulusHash => {
             "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14Zm0 0v7l6 3.5M10 10l-6 3.5"
         }
     }

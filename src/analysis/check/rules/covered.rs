@@ -27,6 +27,10 @@ pub fn covered_binding(facts: &Facts, cases: &mut Cases) {
 /// Goes from the newest, so that of two equal bindings the older stays.
 fn among(facts: &Facts, links: &[&Link], cases: &mut Cases) {
     let kind = links[0].kind;
+    if kind.picks_one() && kind != ExchangeType::ConsistentHash {
+        // Each binding is a further share.
+        return;
+    }
     let mut first_with_key: Map<&str, &Link> = Map::default();
     for link in links.iter().rev() {
         first_with_key.insert(&link.binding.key, link);

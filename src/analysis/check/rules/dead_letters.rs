@@ -77,7 +77,7 @@ pub fn unroutable(facts: &Facts, cases: &mut Cases) {
         let is_direct = kind == ExchangeType::Direct;
         let new_queue_gets_them = match kind {
             ExchangeType::Direct => letter.is_some(),
-            ExchangeType::ConsistentHash => facts
+            kind if kind.picks_one() => facts
                 .routes
                 .find_exchange(exchange)
                 .is_some_and(|id| facts.routes.bindings_from(id).next().is_none()),

@@ -76,7 +76,7 @@ pub fn selective_alternate(facts: &Facts, cases: &mut Cases) {
             ExchangeType::Direct => false,
             ExchangeType::Topic => link.binding.key.split('.').all(|word| word == "#"),
             ExchangeType::Headers => facts.header_test(link.binding).matches_everything(),
-            ExchangeType::Fanout | ExchangeType::ConsistentHash => true,
+            _ => true,
         };
         catching.extend(catches_all.then_some(link.binding.source));
     }

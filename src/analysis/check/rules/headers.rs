@@ -24,8 +24,8 @@ pub fn ignored_arguments(facts: &Facts, cases: &mut Cases) {
             link.kind.name(),
             facts.name(link.binding.destination),
             match link.kind {
-                ExchangeType::Fanout => "everything".into(),
-                ExchangeType::ConsistentHash => "its share".into(),
+                kind if kind.picks_one() => "its share".into(),
+                kind if kind.ignores_key() => "everything".into(),
                 _ => format!("everything whose key matches {}", code(&link.binding.key)),
             },
             list(&names)

@@ -1,7 +1,7 @@
 //! What a broker would not accept.
 
 use super::{Cases, Error, Facts, Hint, Warning, graded};
-use crate::broker::{ExchangeType, hash_weight, simulated_part, validate_policy};
+use crate::broker::{ExchangeType, PolicyTier, hash_weight, validate_drawn_policy};
 use crate::document::{Binding, Exchange, Id, Kind, Queue, code};
 
 /// Why something is a ghost. Each cause has its own rule.
@@ -115,14 +115,13 @@ pub fn refused(facts: &Facts, cases: &mut Cases) {
 
 pub fn refused_policy(facts: &Facts, cases: &mut Cases) {
     for policy in &facts.document.policies {
-        if let Err(refusal) = validate_policy(&simulated_part(policy)) {
+        if let Err(refusal) = validate_drawn_policy(policy, PolicyTier::User, facts.dialect()) {
             let name = code(&policy.name);
             let message = format!(
                 "The policy {name} applies to nothing here. {}",
                 refusal.reason
             );
-            // A broker's regular expressions have groups that ours lack.
-            let severity = graded(policy.pattern.contains("(?"), Warning, Error);
+            let severity = graded(refusal.is_not_implemented(), Warning, Error);
             cases.add_named(severity, policy.name.to_string(), message);
         }
     }

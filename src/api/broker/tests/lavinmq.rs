@@ -2,19 +2,6 @@
 
 use super::*;
 
-/// `field` of the last step's outcome, or its reply code if it is refused. Queues `a`, `b` and `c` exist.
-fn answer(dialect: &str, steps: &[Json], field: &str) -> Json {
-    let mut broker = Broker::with_dialect(dialect).unwrap();
-    let (last, steps) = steps.split_last().unwrap();
-    run(
-        &mut broker,
-        &["a", "b", "c"].map(|name| queue(name, json!({}))),
-    );
-    run(&mut broker, steps);
-    let outcome = broker.apply(last).unwrap();
-    outcome.get("error").unwrap_or(&outcome[field]).clone()
-}
-
 #[track_caller]
 fn check(steps: &[Json], field: &str, rabbitmq: impl Into<Json>, lavinmq: impl Into<Json>) {
     assert_eq!(
@@ -291,4 +278,107 @@ fn a_weight_may_be_zero_but_not_huge() {
     check(&steps[..2], "ok", 406, true);
     assert_eq!(answer("lavinmq", &steps, "routed"), json!([]));
     check(&[x, bind("x", "1000000000", "a")], "ok", true, 406);
+}
+
+fn policy(definition: Json) -> Json {
+    json!({"op": "policy.set", "name": "p", "pattern": "^q$", "definition": definition})
+}
+
+/// Whether a message in `q` is still there after it has come back once.
+fn after_one_return(setup: &[Json]) -> Vec<Json> {
+    let mut steps = setup.to_vec();
+    steps.extend([
+        with(publish("", "q"), "id", "m"),
+        json!({"op": "basic.get", "consumer": "g", "queue": "q"}),
+        json!({"op": "basic.reject", "consumer": "g", "id": "m"}),
+        with(queue("q", json!({})), "passive", true),
+    ]);
+    steps
+}
+
+#[test]
+fn a_policy_for_quorum_queues_or_with_their_keys_applies_to_any() {
+    let limit = policy(json!({"delivery-limit": 0}));
+    for policy in [limit.clone(), with(limit, "apply-to", "quorum_queues")] {
+        check(
+            &after_one_return(&[queue("q", json!({})), policy]),
+            "message_count",
+            1,
+            0,
+        );
+    }
+}
+
+#[test]
+fn a_policy_may_have_any_key_but_an_operator_policy_only_four() {
+    check(&[policy(json!({"ha-mode": "all"}))], "ok", 400, true);
+    let limit = with(
+        policy(json!({"delivery-limit": 1})),
+        "op",
+        "operator_policy.set",
+    );
+    check(&[limit], "ok", true, 400);
+}
+
+#[test]
+fn overflow_comes_from_the_policy_and_never_dead_letters() {
+    let full = |overflow| queue("q", json!({"x-max-length": 0, "x-overflow": overflow}));
+    let by_policy = policy(json!({"overflow": "drop-head"}));
+    check(
+        &[full("reject-publish"), by_policy, publish("", "q")],
+        "nacked",
+        true,
+        false,
+    );
+    check(
+        &[full("reject-publish-dlx"), publish("", "q")],
+        "nacked",
+        true,
+        false,
+    );
+}
+
+#[test]
+fn queue_arguments_are_checked_differently_and_all_compared() {
+    check(
+        &[queue("q", json!({"x-overflow": "drop"}))],
+        "ok",
+        406,
+        true,
+    );
+    check(
+        &[queue(
+            "q",
+            json!({"x-queue-type": "quorum", "x-delivery-limit": -1}),
+        )],
+        "ok",
+        true,
+        406,
+    );
+    check(&[queue("a", json!({"note": 1}))], "ok", true, 406);
+}
+
+#[test]
+fn the_exchange_types_of_rabbitmqs_other_plugins_are_missing() {
+    check(&[exchange("x", "x-random", json!({}))], "ok", true, 406);
+}
+
+#[test]
+fn a_delayed_message_counts_as_routed() {
+    let later = exchange(
+        "x",
+        "x-delayed-message",
+        json!({"x-delayed-type": "fanout"}),
+    );
+    let message = with(
+        publish_headers("x", json!({"x-delay": 5})),
+        "mandatory",
+        true,
+    );
+    check(
+        &[later, bind("x", "", "a"), message],
+        "returned",
+        true,
+        false,
+    );
 }

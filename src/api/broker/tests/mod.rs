@@ -1,6 +1,8 @@
-//! What no recording covers: steps that no client could send, limits, and LavinMQ.
+//! What no recording covers: steps that no client could send, limits, and what cannot be run here.
 
+mod delays;
 mod lavinmq;
+mod rabbitmq_4_3;
 
 use serde_json::{Value as Json, json};
 
@@ -14,6 +16,19 @@ fn run(broker: &mut Broker, steps: &[Json]) -> Json {
         assert_eq!(outcome["ok"], true, "{step} gave {outcome}");
     }
     outcome
+}
+
+/// `field` of the last step's outcome, or its reply code if it is refused. Queues `a`, `b` and `c` exist.
+fn answer(dialect: &str, steps: &[Json], field: &str) -> Json {
+    let mut broker = Broker::with_dialect(dialect).unwrap();
+    let (last, steps) = steps.split_last().unwrap();
+    run(
+        &mut broker,
+        &["a", "b", "c"].map(|name| queue(name, json!({}))),
+    );
+    run(&mut broker, steps);
+    let outcome = broker.apply(last).unwrap();
+    outcome.get("error").unwrap_or(&outcome[field]).clone()
 }
 
 fn exchange(name: &str, kind: &str, arguments: Json) -> Json {
@@ -43,8 +58,8 @@ fn a_malformed_step_names_its_fault_and_changes_nothing() {
         (json!([]), "A step must be an object."),
         (json!({}), "The field `op` is missing."),
         (
-            json!({"op": "basic.get"}),
-            "There is no `op` named `basic.get`.",
+            json!({"op": "tx.select"}),
+            "There is no `op` named `tx.select`.",
         ),
         (
             json!({"op": "queue.declare", "name": 1}),

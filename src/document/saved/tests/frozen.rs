@@ -38,6 +38,7 @@ fn settings_policies_and_bindings_keep_their_meaning() {
         vhost: "house".into(),
         travel_ms: 250,
         seed: 7,
+        ..Settings::default()
     };
     assert_eq!(document.settings, settings);
     let policy = PolicySpec {
@@ -106,7 +107,7 @@ fn nodes_keep_their_meaning() {
         durable: false,
         auto_delete: true,
         arguments: table(&[("x-message-ttl", Value::Int(-1))]),
-        undeclared: false,
+        ..Queue::default()
     };
     assert_eq!(node(5).queue(), Some(&queue));
     assert!(node(6).queue().unwrap().undeclared);
@@ -119,6 +120,7 @@ fn nodes_keep_their_meaning() {
         priority: -1,
         publishes: Vec::new(),
         give_up: None,
+        offset: Default::default(),
         reaction: Reaction::Fail {
             percent: 30,
             requeue: true,

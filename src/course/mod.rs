@@ -93,6 +93,13 @@ impl Course {
     }
 
     pub fn apply(&mut self, editor: &mut Editor, action: CourseAction) -> Result<(), String> {
+        // An answer that stands in the open prompt is part of the drawing that is judged.
+        if editor.screen.prompt.is_some() && !matches!(action, CourseAction::Remember(_)) {
+            self.relay(editor, Action::Confirm)?;
+            if matches!(action, CourseAction::Step(StepAction::Submit)) {
+                editor.settle()?;
+            }
+        }
         match action {
             CourseAction::Remember(progress) => self.progress.merge(&progress),
             CourseAction::Begin(name, lesson) => {

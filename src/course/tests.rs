@@ -281,3 +281,20 @@ fn a_drawing_with_an_unreadable_exercise_still_opens_and_keeps_it() {
     );
     assert_eq!(*user.shared_document(), drawing);
 }
+
+#[test]
+fn an_answer_in_the_open_prompt_is_the_one_that_is_graded() {
+    let mut user = at_step(3);
+    let mut bindings = user.document().bindings.iter();
+    let id = *bindings.find(|it| &*it.1.key == "*.garage.*").unwrap().0;
+    let answer = crate::editor::PromptEdit::Key("*.garage.#".into());
+    for action in [
+        Action::SelectBinding(id),
+        Action::Rename,
+        Action::Fill(answer),
+    ] {
+        user.apply(action).unwrap();
+    }
+    act(&mut user, Step(Submit));
+    assert_eq!(session(&user).feedback, Feedback::Passed);
+}

@@ -169,10 +169,21 @@ impl Document {
 
     /// The centre of the first clear place at or below `near`.
     pub fn free_spot(&self, near: Point, size: Point) -> Point {
+        let is_shown = |id, node: &Node| node.stack.is_none_or(|lead| lead == id);
+        self.free_spot_among(near, size, &is_shown)
+    }
+
+    /// The same, clear of only the nodes that `counts` picks.
+    pub fn free_spot_among(
+        &self,
+        near: Point,
+        size: Point,
+        counts: &dyn Fn(Id, &Node) -> bool,
+    ) -> Point {
         let wanted = Rect::around(near, size).grown(GAP);
         let nodes = self.nodes.iter();
         let mut column: Vec<Rect> = nodes
-            .filter(|(id, node)| node.stack.is_none_or(|lead| lead == **id))
+            .filter(|(id, node)| counts(**id, node))
             .map(|(_, node)| node.rect())
             .filter(|rect| rect.min.x < wanted.max.x && wanted.min.x < rect.max.x)
             .collect();

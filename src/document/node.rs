@@ -41,6 +41,8 @@ pub struct Producer {
     pub rate: f64,
     /// Whether the script starts again when it ends.
     pub repeat: bool,
+    /// Its messages were made up to stand for a rate, so no exported program sends them.
+    pub estimate: bool,
 }
 
 impl Default for Producer {
@@ -50,6 +52,7 @@ impl Default for Producer {
             messages: Vec::new(),
             rate: 0.5,
             repeat: false,
+            estimate: false,
         }
     }
 }

@@ -22,7 +22,7 @@ pub fn grouped(number: u64) -> String {
 pub fn count(number: u64, noun: &str) -> String {
     let plural = match noun.strip_suffix('y') {
         _ if number == 1 => noun.into(),
-        Some(stem) if !stem.ends_with('e') => format!("{stem}ies"),
+        Some(stem) if !stem.ends_with(['a', 'e']) => format!("{stem}ies"),
         _ => format!("{noun}s"),
     };
     format!("{} {plural}", grouped(number))

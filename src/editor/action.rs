@@ -100,9 +100,35 @@ pub enum Action {
     Dismiss,
 }
 
+impl Action {
+    /// Whether it reads the drawing, changes it or turns elsewhere, so that an open prompt's
+    /// answers must be in it first.
+    fn follows_prompt(&self) -> bool {
+        use Action::*;
+        let edits = matches!(self, Edit(_) | Tidy | Add(_) | Connect(..) | Rename | Keep);
+        let on_selection = matches!(self, Delete | Duplicate | Paste(_) | Nudge(_));
+        let selects = matches!(
+            self,
+            Select(_) | SelectAll | SelectBinding(_) | SelectWire(_)
+        );
+        let turns = matches!(
+            self,
+            Reveal(_) | Activate(_) | ToggleStack(_) | Focus(_) | VisitVhost(_)
+        );
+        let shows = matches!(
+            self,
+            Publish(_) | PlayAll | Replay | Present(_) | Dialog(Some(_))
+        );
+        edits || on_selection || selects || turns || shows
+    }
+}
+
 impl Editor {
     /// An error says why the action cannot be done, and the drawing is then as it was.
     pub fn apply(&mut self, action: Action) -> Result<(), String> {
+        if action.follows_prompt() {
+            self.settle()?;
+        }
         match action {
             Action::Open(document) => self.open(document),
             Action::Imported(import) => self.belong_to(import),
@@ -134,7 +160,10 @@ impl Editor {
             }
             Action::SelectBinding(id) => self.select_binding(id),
             Action::SelectWire(ends) => self.select_wire(ends),
-            Action::Reveal(ids) => self.reveal(&ids),
+            Action::Reveal(ids) => {
+                self.reveal(&ids);
+                ids.iter().take(1).for_each(|id| self.aim_towards(*id));
+            }
             Action::Activate(id) => self.activate(id),
             Action::Delete => self.delete()?,
             Action::Duplicate => self.duplicate()?,
@@ -153,7 +182,10 @@ impl Editor {
                 self.selection = Default::default();
                 self.canvas.toggle_stack(&self.sim, id);
             }
-            Action::Focus(on) => self.canvas.focus(&self.sim, on),
+            Action::Focus(on) => {
+                self.canvas.focus(&self.sim, on);
+                on.inspect(|(id, _)| self.aim_towards(*id));
+            }
             Action::OpenGroup(place) => self.canvas.open_group(&self.sim, place),
             Action::Group(on) => self.canvas.group(&self.sim, on),
             Action::Weigh(on) => self.canvas.weighted = on,

@@ -1,9 +1,9 @@
 //! The message in the publish bar, and who sends it.
 
-use super::{Editor, NewNode};
+use super::{Editor, NewNode, Notice};
 use crate::analysis::survey::busiest;
 use crate::broker::predeclared;
-use crate::document::{Document, Draft, Id, Node, Point};
+use crate::document::{Document, Draft, Id, Node, Point, code};
 
 /// The most drawn exchanges offered in a list.
 const MOST_EXCHANGES: usize = 300;
@@ -50,7 +50,12 @@ impl Composer {
         });
         let senders: Vec<Id> = senders.map(|(id, ..)| id).collect();
         let picked = self.producer.filter(|id| senders.contains(id));
-        picked.or(senders.first().copied())
+        let is_real = |id: &&Id| {
+            document.nodes[*id]
+                .producer()
+                .is_some_and(|it| !it.estimate)
+        };
+        picked.or(senders.iter().find(is_real).or(senders.first()).copied())
     }
 
     /// The latest message published, if a link would not carry it.
@@ -112,15 +117,29 @@ impl Editor {
         names.map(|name| (name.into(), label(name))).collect()
     }
 
-    /// Draws a producer to keep the message, if none sends to its exchange.
+    /// Draws a producer to keep the message, if none but an estimate sends to its exchange.
     pub(super) fn keep(&mut self) -> Result<(), String> {
         let (draft, mut document) = (self.composer.draft.clone(), self.copy());
         let sender = self.composer.producer_for(&document, &draft.exchange);
+        let sender =
+            sender.filter(|id| document.nodes[id].producer().is_some_and(|it| !it.estimate));
         let id = sender.unwrap_or_else(|| add_producer(&mut document, &draft.exchange));
+        let name = code(document.name(id));
         let producer = document.node_mut(id).and_then(Node::producer_mut);
         let producer = producer.expect("it was found or made as one");
-        producer.messages.push(draft);
-        self.commit(document)
+        let said = match producer.messages.iter().position(|kept| *kept == draft) {
+            Some(place) => format!("That is message {} of {name} already.", place + 1),
+            None => {
+                producer.messages.push(draft);
+                format!("Kept as message {} of {name}.", producer.messages.len())
+            }
+        };
+        let before = self.document().clone();
+        self.commit(document)?;
+        self.show_added_since(&before);
+        self.composer.producer = Some(id);
+        self.screen.notice = Some(Notice::info(said));
+        Ok(())
     }
 }
 

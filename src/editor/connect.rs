@@ -8,6 +8,8 @@ use crate::document::{
     Binding, Consumer, Document, Draft, Exchange, Id, Kind, Node, Point, Producer, Queue, code,
 };
 
+pub(super) const ONE_HOUSE: &str = "This drawing has its house already.";
+
 /// What the palette adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NewNode {
@@ -107,7 +109,7 @@ impl Editor {
     pub(super) fn add(&mut self, new: NewNode, at: Option<Point>) -> Result<(), String> {
         self.canvas.placing = None;
         if new == NewNode::House && self.document().has_house() {
-            return Err("This drawing has its house already.".into());
+            return Err(ONE_HOUSE.into());
         }
         let mut document = self.copy();
         let projection = self.canvas.scene.projection;
@@ -122,6 +124,7 @@ impl Editor {
             node.at = document.free_spot(near, node.size());
         }
         let id = document.add(node);
+        self.move_clear(&mut document, id);
         self.commit_new(document, Some(id), None)
     }
 
@@ -133,10 +136,32 @@ impl Editor {
         if let Some(exchange) = node.exchange_mut().filter(|_| port == Port::Spill) {
             *exchange = Exchange::new(ExchangeType::Fanout);
         }
-        node.at = document.free_spot(node.at, node.size() - Point::new(32.0, 32.0));
         let to = document.add(node);
+        self.move_clear(&mut document, to);
         let joined = join(&mut document, from, to, port)?;
-        self.commit_new(document, Some(to), joined.binding)
+        self.commit_new(document, Some(to), joined.binding)?;
+        if let Some(prompt) = &mut self.screen.prompt {
+            prompt.dragged = true;
+        }
+        Ok(())
+    }
+
+    /// Moves a new node down until it covers no other. It may come close, since the user put it there.
+    pub(super) fn move_clear(&self, document: &mut Document, id: Id) {
+        let is_open = |lead| self.canvas.filter.is_open(lead);
+        let counts = |other, node: &Node| {
+            other != id && node.stack.is_none_or(|lead| lead == other || is_open(lead))
+        };
+        let node = &document.nodes[&id];
+        let at = document.free_spot_among(node.at, node.size() - Point::new(32.0, 32.0), &counts);
+        document.node_mut(id).expect("it was just read").at = at;
+    }
+
+    /// Brings into view the nodes that an earlier drawing did not have.
+    pub(super) fn show_added_since(&mut self, before: &Document) {
+        let all = self.document().nodes.keys().copied();
+        let added: Vec<Id> = all.filter(|id| before.node(*id).is_none()).collect();
+        self.canvas.show_new(&self.sim, &added);
     }
 
     pub(super) fn connect(&mut self, from: Id, to: Id, port: Port) -> Result<(), String> {
@@ -190,7 +215,7 @@ impl Editor {
             self.select(vec![id]);
             // A new exchange leads nowhere yet, so the publish bar stays as it was.
             self.composer = aim;
-            self.canvas.show_new(&self.sim, id);
+            self.canvas.show_new(&self.sim, &[id]);
         } else if let Some(id) = binding {
             self.select_binding(id);
         }

@@ -24,8 +24,8 @@ pub struct Pointer {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Gesture {
-    /// Not yet a drag.
-    Press(Pointer, Option<Hit>),
+    /// Not yet a drag. With the message under it, which will have moved on by the release.
+    Press(Pointer, Option<Hit>, Option<u64>),
     Pan(Point),
     /// Two corners, on the canvas.
     Box(Point, Point),
@@ -53,15 +53,17 @@ impl Editor {
         if pointer.panning {
             self.canvas.gesture = Some(Gesture::Pan(pointer.at));
         } else if self.screen.prompt.is_none() {
-            self.canvas.gesture = Some(Gesture::Press(
-                pointer,
-                self.canvas.hit(self.document(), pointer),
-            ));
+            let hit = self.canvas.hit(self.document(), pointer);
+            let point = self.canvas.view.to_world(pointer.at);
+            // Whoever presses a node or a label means that, and not a message that is passing over it.
+            let passing = self.is_moving() && self.canvas.has_words_at(point);
+            let message = self.message_at(point, !passing);
+            self.canvas.gesture = Some(Gesture::Press(pointer, hit, message));
         }
     }
 
     pub(super) fn drag(&mut self, screen: Point) {
-        if let Some(Gesture::Press(pointer, hit)) = self.canvas.gesture {
+        if let Some(Gesture::Press(pointer, hit, _)) = self.canvas.gesture {
             let slop = if pointer.coarse { 2.0 * SLOP } else { SLOP };
             if (screen - pointer.at).length() <= slop {
                 return;
@@ -106,7 +108,9 @@ impl Editor {
     pub(super) fn release(&mut self, screen: Point) -> Result<(), String> {
         self.drag(screen);
         match self.canvas.gesture.take() {
-            Some(Gesture::Press(pointer, hit)) => return self.click(pointer, hit),
+            Some(Gesture::Press(pointer, hit, message)) => {
+                return self.click(pointer, hit, message);
+            }
             Some(Gesture::Box(a, b)) => {
                 let nodes = self.canvas.scene.nodes.iter();
                 let inside = nodes.filter(|n| n.rect.overlaps(Rect::spanning(a, b)));
@@ -137,13 +141,18 @@ impl Editor {
         Ok(())
     }
 
-    fn click(&mut self, pointer: Pointer, hit: Option<Hit>) -> Result<(), String> {
+    fn click(
+        &mut self,
+        pointer: Pointer,
+        hit: Option<Hit>,
+        message: Option<u64>,
+    ) -> Result<(), String> {
         let point = self.canvas.view.to_world(pointer.at);
         if let Some(new) = self.canvas.placing {
             return self.add(new, Some(point));
         }
-        if let Some(serial) = self.message_at(point) {
-            self.select_message(Some(serial));
+        if message.is_some() {
+            self.select_message(message);
             return Ok(());
         }
         if let Some(Hit::Node(id)) = hit.filter(|_| !pointer.extending)
@@ -169,19 +178,31 @@ impl Editor {
         Ok(())
     }
 
-    /// The clicks before it have already selected what is there.
+    /// The clicks before it may have picked a message instead of what is there.
     pub(super) fn double_click(&mut self, at: Point) {
         let pointer = Pointer {
             at,
             ..Pointer::default()
         };
-        if self.screen.prompt.is_none() && self.canvas.hit(self.document(), pointer).is_some() {
-            self.prompt_for_selection();
+        let guess = self.canvas.guess.as_ref();
+        let is_choice = |id| guess.is_some_and(|guess| guess.choices.contains(&id));
+        match self.canvas.hit(self.document(), pointer) {
+            _ if self.screen.prompt.is_some() => return,
+            Some(Hit::Node(id) | Hit::Handle(id, _)) if !is_choice(id) => self.select(vec![id]),
+            Some(Hit::Wire(_, Some(binding))) => self.select_binding(binding),
+            _ => return,
         }
+        self.prompt_for_selection();
     }
 }
 
 impl Canvas {
+    /// Whether a node or a wire's label is there.
+    fn has_words_at(&self, point: Point) -> bool {
+        let mut labels = self.scene.wires.iter().flat_map(|wire| &wire.labels);
+        self.scene.node_at(point, 0.0).is_some() || labels.any(|it| it.rect.contains(point))
+    }
+
     fn hit(&self, document: &Document, pointer: Pointer) -> Option<Hit> {
         let reach = if pointer.coarse { 24.0 } else { 14.0 } / self.view.zoom;
         self.scene

@@ -3,7 +3,7 @@
 use super::{Action, Dialog, Editor, NewNode, Panel};
 use crate::document::Point;
 
-/// A key pressed outside any field.
+/// A key pressed outside any text field.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Key {
     /// As `KeyboardEvent.key` has it, but a digit key is always its digit.
@@ -11,6 +11,18 @@ pub struct Key {
     /// Ctrl, or Command on a Mac.
     pub control: bool,
     pub shift: bool,
+    pub on: Control,
+}
+
+/// What has the focus, as far as that keeps keys from the drawing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Control {
+    #[default]
+    None,
+    /// A checkbox or another part of a form, where Backspace does not mean the node.
+    Setting,
+    /// A drop-down list, which takes every plain key for itself.
+    List,
 }
 
 /// For the help dialog: a heading, then what each key or gesture does.
@@ -71,6 +83,10 @@ impl Editor {
                 ("a", false) => Action::SelectAll,
                 _ => return None,
             });
+        }
+        let erases = matches!(name.as_str(), "delete" | "backspace");
+        if key.on == Control::List || (key.on == Control::Setting && erases) {
+            return None;
         }
         if let Some(step) = self
             .screen

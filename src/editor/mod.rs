@@ -2,6 +2,7 @@
 //! an [`Action`]; the page shows its state.
 
 mod action;
+mod aim;
 mod canvas;
 mod comparison;
 mod composer;
@@ -12,6 +13,8 @@ mod gesture;
 mod history;
 pub mod house;
 mod keys;
+mod losses;
+mod outline;
 mod playback;
 mod prompt;
 pub mod recent;
@@ -33,17 +36,18 @@ pub use comparison::{ChangeRow, Changes, CompareAction, Comparison, Version};
 pub use connect::{NewNode, Port, feeds};
 pub use expectations::expectation;
 pub use gesture::{Gesture, Pointer};
-pub use keys::{Key, SHORTCUTS};
+pub use keys::{Control, Key, SHORTCUTS};
 pub use playback::SPEEDS;
 pub use prompt::{Prompt, PromptEdit};
 pub use running::Running;
 pub use screen::{Dialog, Notice, Panel};
 pub use selection::describe_wire;
 
+use crate::analysis::capacity::{Conversion, Totals};
 use crate::analysis::expect::Verdict;
 use crate::analysis::{self, Capacity, Finding};
 use crate::broker::{Destination, Map, Routes};
-use crate::document::{Document, Id, check_edit, count};
+use crate::document::{Document, Id, check_edit};
 use crate::sim::Sim;
 use crate::topology::Ghost;
 use canvas::Canvas;
@@ -77,6 +81,10 @@ pub struct Editor {
     import: Option<OpenImport>,
     findings: OnceCell<Vec<Finding>>,
     capacity: OnceCell<Capacity>,
+    /// The offer that was last taken up, with the totals from before it.
+    converted: Option<(Totals, Conversion)>,
+    /// How many drawings were open before this one.
+    opened: u32,
 }
 
 impl Editor {
@@ -97,6 +105,8 @@ impl Editor {
             import: None,
             findings: OnceCell::new(),
             capacity: OnceCell::new(),
+            converted: None,
+            opened: 0,
         }
     }
 
@@ -162,9 +172,23 @@ impl Editor {
         self.capacity.get_or_init(work_out)
     }
 
-    /// The message that the user picked, or else the latest.
+    /// What making an exchange direct changed, for as long as those figures hold.
+    pub fn converted(&self) -> Option<&(Totals, Conversion)> {
+        let holds = |(_, it): &&(Totals, Conversion)| only_moves(&it.document, self.document());
+        self.converted.as_ref().filter(holds)
+    }
+
+    /// Tells this drawing from the others that have been open, whatever its edits.
+    pub fn opened(&self) -> u32 {
+        self.opened
+    }
+
+    /// The message that the user picked or has just sent, or else the latest that was routed.
     pub fn shown_message(&self) -> Option<u64> {
-        self.screen.message.or_else(|| self.sim.latest_serial())
+        let [publishes, ..] = self.sim.lanes();
+        let newest = publishes.back().map(|flight| flight.message.serial);
+        let sent = self.playback.sent.filter(|serial| Some(*serial) <= newest);
+        self.screen.message.or(sent.max(self.sim.latest_serial()))
     }
 
     /// Whether showing matches before a publish would give an answer away.
@@ -178,6 +202,7 @@ impl Editor {
         (self.canvas.view, self.canvas.scene) = (old.canvas.view, old.canvas.scene);
         (self.playback.speed, self.playback.still) = (old.playback.speed, old.playback.still);
         (self.screen.panel, self.screen.presenting) = (old.screen.panel, old.screen.presenting);
+        self.opened = old.opened + 1;
         self.canvas.fit(&self.sim);
         if self.canvas.shows_groups() {
             self.screen.panel = Panel::Summary;
@@ -241,13 +266,7 @@ impl Editor {
         if let Some(open) = &mut self.import {
             open.import.set_drawing(document.clone());
         }
-        let lost = self.sim.edit(document.clone());
-        if lost > 0 {
-            self.screen.notice = Some(Notice::info(format!(
-                "That cost {}: a broker cannot change a queue, only delete it and declare it again.",
-                count(lost, "message")
-            )));
-        }
+        self.run_instead(document.clone());
         self.notice_broken(&before, &verdicts);
         self.canvas.gesture = None;
         self.selection.keep_within(&document);

@@ -24,6 +24,8 @@ pub struct Playback {
     carry: f64,
     /// When presenting, a step plays out in place of a jump, and pauses here.
     until: Option<Millis>,
+    /// The serial number of the last message that was sent by hand.
+    pub(super) sent: Option<u64>,
 }
 
 impl Default for Playback {
@@ -35,6 +37,7 @@ impl Default for Playback {
             demonstrating: false,
             carry: 0.0,
             until: None,
+            sent: None,
         }
     }
 }
@@ -78,7 +81,12 @@ impl Editor {
 
     pub(super) fn run(&mut self, input: Input) -> Result<(), String> {
         let topology = self.sim.topology_revision();
+        let sends = matches!(input, Input::Publish { .. } | Input::SendNext(_));
         self.sim.input(input)?;
+        if sends {
+            let [publishes, ..] = self.sim.lanes();
+            self.playback.sent = publishes.back().map(|flight| flight.message.serial);
+        }
         self.follow_topology(topology);
         Ok(())
     }
@@ -130,6 +138,7 @@ impl Editor {
 
     pub(super) fn restart(&mut self) {
         self.travel(Sim::restart);
+        self.playback.sent = None;
         (self.screen.message, self.playback.paused) = (None, false);
     }
 

@@ -22,6 +22,8 @@ pub struct Prompt {
     pub error: Option<String>,
     /// The latest undo step made what it asks about.
     fresh: bool,
+    /// That step was a drag from a handle, which made a node and its connection.
+    pub(super) dragged: bool,
     /// The binding and, on a closed stack, those like it to the other members.
     alike: Vec<Id>,
 }
@@ -128,6 +130,12 @@ impl Editor {
         };
         let mut document = self.copy();
         prompt.write(&mut document);
+        // Its name or its text may have made a new node larger.
+        let size = |document: &Document, id| document.node(id).map(Node::size);
+        let grown = |id: &Id| prompt.fresh && size(&document, *id) != size(self.document(), *id);
+        if let Some(id) = prompt.node.filter(grown) {
+            self.move_clear(&mut document, id);
+        }
         let outcome = match prompt.fresh && self.history.can_undo() {
             true => self.amend(document).map(drop),
             false => self.commit(document),
@@ -140,10 +148,17 @@ impl Editor {
         self.screen.prompt = prompt.error.is_some().then_some(prompt);
     }
 
-    /// A new node stays under the name it was given; a bare new binding goes.
+    /// Confirms the prompt, if one is open, before something else is done.
+    pub fn settle(&mut self) -> Result<(), String> {
+        self.confirm();
+        let refusal = self.screen.prompt.as_ref().and_then(|it| it.error.clone());
+        refusal.map_or(Ok(()), Err)
+    }
+
+    /// What a connection made goes. A node placed by itself stays, under the name it was given.
     pub(super) fn abandon_prompt(&mut self) {
         let prompt = self.screen.prompt.take();
-        if prompt.is_some_and(|prompt| prompt.fresh && prompt.node.is_none()) {
+        if prompt.is_some_and(|it| it.fresh && (it.dragged || it.node.is_none())) {
             self.retract();
         }
     }

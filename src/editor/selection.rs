@@ -1,11 +1,12 @@
 //! What is selected, and what can be done to it.
 
+use super::connect::ONE_HOUSE;
 use super::edit::unlink;
 use super::{Editor, Notice, Panel};
 use crate::analysis::survey::Sheet;
 use crate::broker::{Set, set_argument};
 use crate::document::wiring::{EdgeKind, Ends};
-use crate::document::{Binding, Document, Id, Node, Point, code, count, limits, saved};
+use crate::document::{Binding, Document, Id, Kind, Node, Point, code, count, limits, saved};
 
 /// Nodes, or one binding, or one wire of another kind.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,7 +175,7 @@ impl Editor {
         let ids = self.selected_with_members();
         let original = self.document().clone();
         let mut document = self.copy();
-        let copies = self.put(&mut document, &original.extract(&ids));
+        let copies = self.put(&mut document, &original.extract(&ids))?;
         for (old, new) in copies.iter().filter(|(old, new)| old != new) {
             let outside = original.nodes[old].links().iter();
             let outside = outside.filter(|id| !ids.contains(id));
@@ -198,12 +199,19 @@ impl Editor {
 
     pub(super) fn paste(&mut self, part: &Document) -> Result<(), String> {
         let mut document = self.copy();
-        let copies = self.put(&mut document, part);
+        let copies = self.put(&mut document, part)?;
         self.commit_copies(document, &copies)
     }
 
     /// Inserts a part in a clear place: below where it was, if that is in view.
-    fn put(&self, document: &mut Document, part: &Document) -> Vec<(Id, Id)> {
+    fn put(&self, document: &mut Document, part: &Document) -> Result<Vec<(Id, Id)>, String> {
+        let mut part = part.clone();
+        if document.has_house() && part.has_house() {
+            part.nodes.retain(|_, node| node.kind != Kind::House);
+            if part.nodes.is_empty() {
+                return Err(ONE_HOUSE.into());
+            }
+        }
         let bounds = part.bounds().unwrap_or_default();
         let (projection, visible) = (self.canvas.scene.projection, self.canvas.view.visible());
         let near = match visible.contains(projection.to_canvas(bounds.centre())) {
@@ -211,8 +219,8 @@ impl Editor {
             false => projection.to_drawing(visible.centre()),
         };
         let offset = document.free_spot(near, bounds.size()) - bounds.centre();
-        let ids = document.insert(part, offset);
-        part.nodes.keys().map(|old| (*old, ids[old])).collect()
+        let ids = document.insert(&part, offset);
+        Ok(part.nodes.keys().map(|old| (*old, ids[old])).collect())
     }
 
     fn commit_copies(&mut self, document: Document, copies: &[(Id, Id)]) -> Result<(), String> {

@@ -11,12 +11,17 @@ use crate::topology::{declares_alike, empty_broker};
 impl Sim {
     /// Returns how many messages the edit cost. One that can change an outcome also ends history.
     pub fn edit(&mut self, document: Rc<Document>) -> u64 {
+        self.cost.clear();
         if Rc::ptr_eq(&self.document, &document) {
             return 0;
         }
         let old = std::mem::replace(&mut self.document, document.clone());
         self.revision += 1;
         if runs_alike(&old, &document) {
+            return 0;
+        }
+        if let Some((producer, length)) = only_lengthens_a_script(&old, &document) {
+            self.history.lengthen(&self.state, producer, length);
             return 0;
         }
         // First, so that the broker shares less with checkpoints and has less to copy.
@@ -81,6 +86,27 @@ impl Sim {
         self.state.broker.advance_to(self.state.now);
         self.state.declarations = Rc::default();
     }
+}
+
+/// The producer, which may be new, and how many messages it had.
+fn only_lengthens_a_script(old: &Document, new: &Document) -> Option<(Id, usize)> {
+    let had = |id| {
+        old.node(id)
+            .and_then(Node::producer)
+            .map(|it| it.messages.len())
+    };
+    let mut producers = new.producers();
+    let (id, ..) = producers.find(|(id, _, it)| it.messages.len() > had(*id).unwrap_or(0))?;
+    let mut without = new.clone();
+    match had(id) {
+        Some(length) => without
+            .node_mut(id)?
+            .producer_mut()?
+            .messages
+            .truncate(length),
+        None => _ = without.nodes.remove(&id),
+    }
+    runs_alike(old, &without).then_some((id, had(id).unwrap_or(0)))
 }
 
 /// Whether the drawings differ only in ways that change no outcome.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::cost::count_in;
 use super::flight::Ticket;
 use super::{ConsumerState, Entry, Leg, LogEvent, Loss, Mark, MarkKind, QueueView, Sim};
 use crate::broker::{Cause, DeathReason, DropReason, Entity, Event, Fate, Message, QueueId, Text};
@@ -213,13 +214,12 @@ impl Sim {
 
     pub(super) fn count_loss(&mut self, node: Option<Id>, serial: u64, loss: Loss) {
         self.state.lost += 1;
+        if self.former.is_some() {
+            count_in(&mut self.cost, loss);
+        }
         let node = node.filter(|node| self.document.nodes.contains_key(node));
         if let Some(node) = node {
-            let losses = self.state.losses.entry(node).or_default();
-            match losses.iter_mut().find(|(known, _)| *known == loss) {
-                Some((_, count)) => *count += 1,
-                None => losses.push((loss, 1)),
-            }
+            count_in(self.state.losses.entry(node).or_default(), loss);
         }
         self.mark(node, serial, MarkKind::Lost, loss.label());
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::state::State;
 use super::{Input, Sim};
 use crate::broker::Millis;
+use crate::document::Id;
 
 /// What all checkpoints may weigh together, in the units of `State::weight`: about 50 bytes each.
 const MOST_WEIGHT: usize = 1_200_000;
@@ -23,8 +24,17 @@ pub struct History {
     /// Every input since the oldest checkpoint. Those beyond the present are played again.
     inputs: VecDeque<Recorded>,
     forgotten_inputs: usize,
+    /// Scripts that have grown, oldest first, so that the past is played as it was.
+    shorter: Vec<Shorter>,
     /// The furthest time reached on this branch.
     pub latest: Millis,
+}
+
+/// How long a producer's script was, up to an amount of `State::work`.
+struct Shorter {
+    producer: Id,
+    length: usize,
+    until: u64,
 }
 
 struct Checkpoint {
@@ -50,9 +60,33 @@ impl History {
 
     /// A new input ends whatever future there was.
     pub fn branch(&mut self, state: &State, input: Recorded) {
-        self.inputs.truncate(state.inputs - self.forgotten_inputs);
+        self.end_future(state);
         self.inputs.push_back(input);
+    }
+
+    fn end_future(&mut self, state: &State) {
+        self.inputs.truncate(state.inputs - self.forgotten_inputs);
         self.latest = state.now;
+        for shorter in &mut self.shorter {
+            shorter.until = shorter.until.min(state.work);
+        }
+    }
+
+    /// Notes that a script has had this length until now, and is longer from here on.
+    pub fn lengthen(&mut self, state: &State, producer: Id, length: usize) {
+        self.end_future(state);
+        let until = state.work;
+        self.shorter.push(Shorter {
+            producer,
+            length,
+            until,
+        });
+    }
+
+    /// The length that a script had at this point of the past, if it has grown since.
+    pub fn former_length(&self, state: &State, producer: Id) -> Option<usize> {
+        let applies = |it: &&Shorter| it.producer == producer && state.work <= it.until;
+        self.shorter.iter().find(applies).map(|it| it.length.max(1))
     }
 
     /// Starts afresh, with nothing before the present.

@@ -6,6 +6,7 @@
 mod clock;
 mod connections;
 mod consumers;
+mod cost;
 mod edit;
 mod events;
 mod flight;
@@ -48,6 +49,8 @@ pub struct Sim {
     document: Rc<Document>,
     /// During an edit, the drawing before it, which has the names of what is being deleted.
     former: Option<Rc<Document>>,
+    /// What the latest edit lost.
+    cost: Vec<(Loss, u64)>,
     state: state::State,
     journal: journal::Journal,
     history: history::History,
@@ -62,6 +65,7 @@ impl Sim {
         let mut sim = Self {
             document: Rc::default(),
             former: None,
+            cost: Vec::new(),
             state: state::State::new(),
             journal: journal::Journal::default(),
             history: history::History::default(),

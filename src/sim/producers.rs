@@ -83,9 +83,10 @@ impl Sim {
         let Some(script) = script.filter(|script| !script.messages.is_empty()) else {
             return;
         };
+        let length = self.history.former_length(&self.state, producer);
         let view = &mut self.running_producer(producer).view;
         let place = view.next;
-        view.next = (place + 1) % script.messages.len();
+        view.next = (place + 1) % length.unwrap_or(script.messages.len());
         if view.next == 0 && !script.repeat {
             self.stop(producer);
         }

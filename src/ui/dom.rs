@@ -1,8 +1,8 @@
 //! Small services of the browser's window and document.
 
-use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
 use web_sys::{Element, Event, EventTarget, HtmlElement};
 
 /// The whole address of this page with that fragment, which may start with a query.
@@ -20,8 +20,22 @@ pub fn address_asks(word: &str) -> bool {
 
 /// For as long as the page lives. The listener may prevent the default.
 pub fn listen(target: &EventTarget, kind: &'static str, work: Box<dyn Fn(&Event)>) {
-    let options = EventListenerOptions::enable_prevent_default();
-    EventListener::new_with_options(target, kind, options, work).forget();
+    add_listener(target, kind, work, false);
+}
+
+/// On the window, before any element hears the event.
+pub fn listen_first(kind: &'static str, work: Box<dyn Fn(&Event)>) {
+    add_listener(&window(), kind, work, true);
+}
+
+/// A listener that moves the focus may be called again before it returns, which gloo's cannot be.
+fn add_listener(target: &EventTarget, kind: &str, work: Box<dyn Fn(&Event)>, capture: bool) {
+    let work = Closure::wrap(work).into_js_value();
+    _ = target.add_event_listener_with_callback_and_bool(kind, work.unchecked_ref(), capture);
+}
+
+pub fn find(selector: &str) -> Option<Element> {
+    document().query_selector(selector).ok()?
 }
 
 pub fn focus(element: Option<Element>) {
@@ -31,6 +45,13 @@ pub fn focus(element: Option<Element>) {
 /// Does nothing until the outline is shown.
 pub fn focus_search() {
     focus(document().get_element_by_id("find-node"));
+}
+
+/// Its first field, unless the focus is in it already.
+pub fn focus_prompt() {
+    if closest(document().active_element().map(Into::into), ".prompt").is_none() {
+        focus(find(".prompt input"));
+    }
 }
 
 /// For a button that is about to vanish, which would leave the keyboard at the top of the page.

@@ -4,11 +4,11 @@ use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Event, KeyboardEvent};
 
-use super::dom::within;
+use super::dom::{self, within};
 use super::widgets::close_menus;
 use super::{Handle, interop};
 use crate::document::saved;
-use crate::editor::{Action, Key};
+use crate::editor::{Action, Control, Key};
 
 /// What takes typed text for itself.
 const TYPING: &str =
@@ -44,8 +44,15 @@ fn key_down(handle: &Handle, event: &Event) {
     let steers = name.starts_with("Arrow")
         && (within(event, "input")
             || !(presenting || within(event, ".stage") || !within(event, "#app")));
-    if within(event, TYPING) || activates || steers {
-        return;
+    let on = match () {
+        () if within(event, "select:not(dialog *)") => Control::List,
+        () if within(event, TYPING) || activates || steers => return,
+        () if within(event, "input, .inspect") => Control::Setting,
+        () => Control::None,
+    };
+    // Drawing the page may have put off the focus, and this key is the answer's first.
+    if handle.editor().screen.prompt.is_some() {
+        dom::focus_prompt();
     }
     handle.painter.borrow_mut().space_held = name == " ";
     // Shift+1 and other layouts' digit rows do not give a digit as the key.
@@ -56,10 +63,15 @@ fn key_down(handle: &Handle, event: &Event) {
             .unwrap_or(name),
         control: event.ctrl_key() || event.meta_key(),
         shift: event.shift_key(),
+        on,
     };
     let action = handle.editor().shortcut(&key);
     if let Some(action) = action {
         event.prevent_default();
+        // Or the Enter that follows would press whichever button had the focus.
+        if matches!(action, Action::Pick(_)) {
+            dom::focus(dom::find(".stage"));
+        }
         handle.send(action);
     }
 }

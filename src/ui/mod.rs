@@ -5,6 +5,7 @@ mod activity;
 mod announcer;
 mod capacity;
 mod check;
+mod clicks;
 mod code;
 mod compare;
 mod course;
@@ -13,6 +14,7 @@ mod dialogs;
 mod dom;
 mod expectations;
 mod files;
+mod focus;
 mod handle;
 mod house;
 mod inspect;
@@ -31,12 +33,14 @@ mod survey;
 mod timeline;
 mod tools;
 mod topbar;
+mod typed;
 mod why;
 mod widgets;
 
 use gloo::utils::document;
 use yew::prelude::*;
 
+use crate::editor::{Action, Notice};
 pub use handle::{Commit, Cx, Handle, PageProps};
 use handle::{Pace, use_pace};
 pub use interop::show_at_once;
@@ -48,6 +52,10 @@ pub async fn start() -> Handle {
     navigation::follow(handle.clone(), true).await;
     navigation::listen(&handle);
     keyboard::listen(&handle);
+    clicks::listen(&handle);
+    focus::listen();
+    let tell = |handle: &Handle, text| handle.send(Action::Notify(Notice::info(text)));
+    typed::on_dropped(handle.cx().run::<String>(tell));
     interop::listen(&handle);
     let root = document().get_element_by_id("app");
     let root = root.expect("index.html has an element for the page");
@@ -73,6 +81,13 @@ fn App(props: &PageProps) -> Html {
     use_effect_with(title.clone(), |title| match title.as_str() {
         "" => document().set_title("AMQP Playground"),
         _ => document().set_title(&format!("{title} · AMQP Playground")),
+    });
+    use_effect(focus::rescue);
+    let drawing = std::rc::Rc::as_ptr(editor.document());
+    use_effect_with((drawing, editor.screen.prompt.is_some()), |(_, asking)| {
+        if !asking {
+            typed::offer_again(".panel");
+        }
     });
     let activity = cx
         .course

@@ -14,10 +14,15 @@ const FIRST_EXAMPLE: &str = "#example/topic";
 
 pub fn listen(handle: &Handle) {
     handle.listen("popstate", |handle, _| {
+        handle.without_entry(|| _ = handle.settle());
         handle.flush();
         spawn_local(follow(handle.clone(), false));
     });
-    handle.listen("pagehide", |handle, _| handle.unload(|| ()));
+    handle.listen("pagehide", |handle, _| {
+        // After a panic the course may still be borrowed.
+        let is_sound = handle.course.try_borrow_mut().is_ok();
+        handle.unload(|| _ = is_sound && handle.settle());
+    });
     // A page that comes back from the browser's cache is not loaded again.
     handle.listen("pageshow", |_, _| _ = entry::take_note());
     handle.listen("beforeunload", |handle, event| {

@@ -6,11 +6,12 @@ use super::dom::focus_search;
 use super::widgets::{Field, empty, icon, icons, prose, section, styled_button, value_of};
 use super::{Cx, PageProps, survey};
 use crate::broker::Text;
-use crate::document::wiring::Wire;
-use crate::document::{Id, Node, code, count, grouped, list, name_search};
+use crate::document::wiring::{Edge, binding_text, shortened};
+use crate::document::{Id, Node, code, count, grouped};
 use crate::editor::{Action, Direction, NewNode, Panel, Port, describe_wire};
 
 const MOST_ROWS: usize = 40;
+const MOST_OPTIONS: usize = 300;
 
 #[component]
 pub fn Outline(props: &PageProps) -> Html {
@@ -20,19 +21,15 @@ pub fn Outline(props: &PageProps) -> Html {
     use_effect_with((), move |()| {
         _ = (panel == Panel::Outline).then(focus_search)
     });
-    let is_wanted = name_search(&search);
+    let found = editor.find(&search);
     let mut groups = NewNode::ALL.map(|new| (new.kind().noun(), Vec::new()));
-    for (id, node) in &editor.document().nodes {
-        if is_wanted(node.label())
-            && let Some(group) = groups.iter_mut().find(|group| group.0 == node.kind.noun())
-        {
-            group.1.push((*id, &**node));
+    for id in &found {
+        let node = &*editor.document().nodes[id];
+        if let Some(group) = groups.iter_mut().find(|group| group.0 == node.kind.noun()) {
+            group.1.push((*id, node));
         }
     }
-    let first = groups
-        .iter()
-        .find_map(|group| group.1.first())
-        .map(|found| found.0);
+    let first = found.first().copied();
     let (takers, show_takers) = survey::takers(cx, &search, first.is_some()).unwrap_or_default();
     let is_taken = !show_takers.is_empty();
     let onkeydown = cx.run(move |handle, event: KeyboardEvent| {
@@ -41,8 +38,9 @@ pub fn Outline(props: &PageProps) -> Html {
                 .iter()
                 .for_each(|action| handle.send(action.clone()));
         }
+        let best = || handle.editor().find(&value_of(&event)).first().copied();
         let action = match event.key().as_str() {
-            "Enter" => first.map(|id| Action::Reveal(vec![id])),
+            "Enter" => best().map(|id| Action::Reveal(vec![id])),
             "Escape" => Some(Action::Show(Panel::Inspect)),
             _ => None,
         };
@@ -62,7 +60,7 @@ pub fn Outline(props: &PageProps) -> Html {
                 for (noun, found) in groups.iter().filter(|group| !group.1.is_empty()) {
                     { section(&count(found.len() as u64, noun), html! {
                         <ul class="outline">
-                            { for found.iter().take(MOST_ROWS).map(|(id, node)| row(cx, *id, node)) }
+                            <>{ for found.iter().take(MOST_ROWS).map(|(id, node)| row(cx, *id, node)) }</>
                             if found.len() > MOST_ROWS {
                                 <li class="muted small">{ format!("{} more: type part of a name.", grouped((found.len() - MOST_ROWS) as u64)) }</li>
                             }
@@ -110,7 +108,7 @@ fn row(cx: &Cx, id: Id, node: &Node) -> Html {
         node.label()
     };
     html! {
-        <li>
+        <li key={id.0}>
             <button type="button" class={classes!("outline-name", node.kind.noun())} aria-expanded={open.to_string()} {onclick}>
                 { icon(icons::of_kind(&node.kind)) }<span>{ name }</span>
                 if let Some(exchange) = node.exchange() { <small>{ exchange.type_name.clone() }</small> }
@@ -125,18 +123,10 @@ fn row(cx: &Cx, id: Id, node: &Node) -> Html {
 
 fn details(cx: &Cx, id: Id, node: &Node) -> Html {
     let small = |label: &str, action| styled_button("button small", None, label, cx.on(action));
-    let wires = cx.editor.canvas.scene.wires.iter();
-    let shown = cx
-        .editor
-        .canvas
-        .scene
-        .node(id)
-        .map_or(id, |placed| placed.id);
-    let wires = wires.filter(|wire| wire.edge.ends.from == shown || wire.edge.ends.to == shown);
     html! {
         <div class="stack outline-details">
             { survey::surroundings(cx, id) }
-            <ul class="outline-wires small">{ for wires.take(MOST_ROWS).map(|wire| connection(cx, wire)) }</ul>
+            <Connections page={cx.props()} {id} />
             if !Port::of(node).is_empty() { { connect_field(cx, id) } }
             <div class="row">
                 { small("Rename", Action::Rename) }
@@ -149,19 +139,50 @@ fn details(cx: &Cx, id: Id, node: &Node) -> Html {
     }
 }
 
-fn connection(cx: &Cx, wire: &Wire) -> Html {
-    let keys = wire
-        .labels
-        .iter()
-        .filter(|label| !label.bindings.is_empty());
-    let keys: Vec<String> = keys.map(|label| code(&label.text)).collect();
-    let mut sentence = describe_wire(cx.editor.document(), wire.edge.ends);
-    if !keys.is_empty() {
-        sentence = format!("{} with {}.", sentence.trim_end_matches('.'), list(&keys));
+#[derive(PartialEq, Properties)]
+struct ConnectionsProps {
+    page: PageProps,
+    id: Id,
+}
+
+#[component]
+fn Connections(props: &ConnectionsProps) -> Html {
+    let cx = &props.page.handle.cx();
+    let revision = cx.editor.canvas.scene.revision;
+    let edges = use_memo((props.id, revision), |_| cx.editor.connections(props.id));
+    let shown = use_state(|| MOST_ROWS);
+    // Each binding has a line of its own, so that each can be edited.
+    let lines = edges.iter().flat_map(|edge| {
+        (0..edge.bindings.len().max(1)).map(move |at| (edge, edge.bindings.get(at).copied()))
+    });
+    let left = lines.clone().count().saturating_sub(*shown);
+    let more = {
+        let shown = shown.clone();
+        Callback::from(move |_| shown.set(*shown * 2))
+    };
+    html! {
+        <>
+            <ul class="outline-wires small">{ for lines.take(*shown).map(|(edge, binding)| connection(cx, edge, binding)) }</ul>
+            if left > 0 {
+                <div>{ styled_button("button small quiet", None, &format!("Show more: {} not listed", count(left as u64, "connection")), more) }</div>
+            }
+        </>
     }
-    let ends = wire.edge.ends;
-    let binding = wire.edge.bindings.first().copied();
+}
+
+fn connection(cx: &Cx, edge: &Edge, binding: Option<Id>) -> Html {
+    let (document, ends) = (cx.editor.document(), edge.ends);
+    let mut sentence = describe_wire(document, ends);
+    let drawn = binding.and_then(|id| document.bindings.get(&id));
+    let key = drawn.map(|it| binding_text(document.source_type(it), it));
+    if let Some(key) = key.filter(|key| !key.is_empty()) {
+        let key = code(&shortened(&key, 80));
+        sentence = format!("{} with {key}.", sentence.trim_end_matches('.'));
+    }
     let edit = cx.run(move |handle, _| {
+        if handle.editor().canvas.scene.wire_index(ends).is_none() {
+            handle.send(Action::Reveal(vec![ends.from, ends.to]));
+        }
         handle.send(binding.map_or(Action::SelectWire(ends), Action::SelectBinding));
         handle.send(Action::Show(Panel::Inspect));
     });
@@ -184,7 +205,7 @@ fn connect_field(cx: &Cx, from: Id) -> Html {
         .iter()
         .filter(|(id, node)| **id != from && takes(node));
     let mut options = vec![(String::new(), "Choose…".to_string())];
-    options.extend(targets.take(300).map(|(id, node)| {
+    options.extend(targets.take(MOST_OPTIONS).map(|(id, node)| {
         (
             id.0.to_string(),
             format!("{} ({})", node.label(), node.kind.noun()),
@@ -218,9 +239,13 @@ fn Connect(props: &ConnectProps) -> Html {
         setter.set(id);
         Ok(())
     });
+    let help = match props.options.len() > MOST_OPTIONS {
+        true => "Only the first few hundred are listed. For any other, select both nodes.",
+        false => "",
+    };
     html! {
         <div class="outline-connect">
-            { Field::new("Connect to").select(&props.options, &chosen, choose) }
+            { Field::new("Connect to").help(help).select(&props.options, &chosen, choose) }
             { styled_button("button", None, "Connect", connect) }
         </div>
     }

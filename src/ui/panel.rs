@@ -59,6 +59,8 @@ pub fn view(cx: &Cx) -> Html {
             html! { <outline::Outline ..cx.props() /> }
         }
     };
+    // Nothing that was chosen or half typed for one drawing goes on to the next.
+    let key = format!("{name} {}", editor.opened());
     html! {
         <aside class="panel" aria-label="Side panel">
             { resizer::view() }
@@ -70,7 +72,7 @@ pub fn view(cx: &Cx) -> Html {
                 if !folded.is_empty() { { menu("More panels", folded.iter().map(item).collect()) } }
                 { toggles(cx) }
             </div>
-            <div class="panel-scroll"><div key={name} class="panel-body" role="tabpanel" tabindex="0" aria-label={name}>{ body }</div></div>
+            <div class="panel-scroll"><div {key} class="panel-body" role="tabpanel" tabindex="0" aria-label={name}>{ body }</div></div>
         </aside>
     }
 }

@@ -21,7 +21,7 @@ pub fn view(cx: &Cx) -> Html {
     let draft = &cx.editor.composer.draft;
     let onsubmit = cx.run(|handle, event: SubmitEvent| {
         event.prevent_default();
-        if has_error(".publish .menu[open]") {
+        if has_error(".publish") {
             return;
         }
         let draft = handle.editor().composer.draft.clone();
@@ -43,7 +43,7 @@ pub fn view(cx: &Cx) -> Html {
     let padded = draft.routing_key.trim() != &*draft.routing_key;
     html! {
         <>
-            <form class="publish" {onsubmit} {onfocusout}>
+            <form class="publish" novalidate=true {onsubmit} {onfocusout}>
                 <div class="publish-exchange">{ exchange_field(form) }</div>
                 <div class="field mono publish-key">
                     <div class="field-label">
@@ -192,13 +192,18 @@ fn script(cx: &Cx) -> Html {
     } else {
         (icons::PLAY, "Play")
     };
+    let keep = cx.run(|handle, _| {
+        if !has_error(".publish") {
+            handle.send(Action::Keep);
+        }
+    });
     let chips = html! {
         <div class="script-messages">
             { for messages.iter().enumerate().take(MOST_CHIPS).map(chip) }
             if messages.len() > MOST_CHIPS {
                 <span class="muted small">{ format!("and {} more", grouped((messages.len() - MOST_CHIPS) as u64)) }</span>
             }
-            { styled_button("chip keep", Some(icons::PLUS), if messages.is_empty() { "Keep this message in a script" } else { "Keep" }, cx.on(Action::Keep)) }
+            { styled_button("chip keep", Some(icons::PLUS), if messages.is_empty() { "Keep this message in a script" } else { "Keep" }, keep) }
         </div>
     };
     html! {

@@ -1,21 +1,5 @@
 import { expect, test } from "@playwright/test";
-import {
-  answer,
-  centre,
-  choose,
-  expectQueues,
-  fast,
-  link,
-  node,
-  open,
-  openEmpty,
-  play,
-  printed,
-  queues,
-  select,
-  tab,
-  violations,
-} from "./helpers.js";
+import { answer, centre, choose, expectQueues, fast, link, node, open, openEmpty, play, printed, queues, select, tab, type, violations } from "./helpers.js";
 
 /** Presses Tab until the focus is on this, as someone without a pointer would. */
 async function tabTo(page, locator, key = "Tab") {
@@ -214,7 +198,7 @@ test.describe("on a phone", () => {
       await centre(node(page, "exchange", "exchange").locator(".handle.out")),
       { x: 190, y: 420 },
     ]);
-    await page.locator(".prompt").getByLabel("Name", { exact: true }).fill("inbox");
+    await type(page.locator(".prompt").getByLabel("Name", { exact: true }), "inbox");
     await page.getByRole("button", { name: "Done" }).tap();
     await expectQueues(page, ["inbox"]);
     await expect(page.locator(".label")).toHaveText("key");

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { expectAccessible, open, openEmpty, queues, select, tab } from "./helpers.js";
+import { expectAccessible, open, openEmpty, queues, select, tab, type } from "./helpers.js";
 
 const definitions = {
   exchanges: [
@@ -30,8 +30,8 @@ const section = (page, title) =>
   page.locator(".capacity section", { has: page.getByRole("heading", { name: title }) });
 const row = (scope, name) => scope.getByRole("row", { name });
 
-async function type(field, text) {
-  await field.fill(text);
+async function enter(field, text) {
+  await type(field, text);
   await field.press("Enter");
 }
 
@@ -92,7 +92,7 @@ test("what if moves only the costs that depend on it, and not the drawing", asyn
   await open(page, "#example/capacity");
   await tab(page, "Capacity");
   const whatIf = section(page, "What if");
-  await type(whatIf.getByLabel("Size in bytes", { exact: true }), "200");
+  await enter(whatIf.getByLabel("Size in bytes", { exact: true }), "200");
   await expect(row(whatIf, "Network egress")).toContainText("40 MB/s");
   await expect(row(whatIf, "Index writes")).toHaveClass("same");
   await whatIf.getByLabel("Queues per message, in steps").press("ArrowRight");
@@ -113,15 +113,26 @@ test("converting the fanout to direct gives the figures that were promised", asy
   await expect(offer).toHaveCount(0);
 });
 
+test("what if stays with its drawing, and queues alone take a rate", async ({ page }) => {
+  await open(page, "#example/capacity");
+  await tab(page, "Capacity");
+  await enter(section(page, "What if").getByLabel("Rate a second", { exact: true }), "7");
+  await page.getByRole("button", { name: "Convert to a direct exchange" }).click();
+  await expect(row(section(page, "is now direct"), "Network egress")).toHaveClass("down");
+  await page.evaluate(() => window.playground.open('{"queues":[{"name":"q"}]}'));
+  await page.getByRole("button", { name: "Add traffic" }).click();
+  await expect(section(page, "What if").getByLabel("Rate a second", { exact: true })).toHaveValue("100");
+});
+
 test("an import is costed from a typed rate", async ({ page }) => {
   await openDrawing(page, definitions, "Capacity");
-  await type(page.getByLabel("Messages a second"), "0");
+  await enter(page.getByLabel("Messages a second"), "0");
   await expect(page.locator(".capacity").getByRole("alert")).toContainText("A rate is from");
-  await type(page.getByLabel("Messages a second"), "500");
+  await enter(page.getByLabel("Messages a second"), "500");
   await page.getByRole("button", { name: "Add traffic" }).click();
   await expect(page.locator(".equation b")).toHaveText(["500", "1.5", "750"]);
   await expect(cost(page, "3 queues with no consumer")).toContainText("+750/s");
-  await type(page.locator(".source").getByLabel("Bytes each"), "4000");
+  await enter(page.locator(".source").getByLabel("Bytes each"), "4000");
   await expect(cost(page, "Network egress").locator("b")).toHaveText("3 MB/s");
 });
 
@@ -130,10 +141,10 @@ test("any queue can become a stack, and its consumer can say what it wants", asy
   await select(page, "queue", "room0");
   await tab(page, "Inspect");
   await page.getByText("Many like this").click();
-  await type(page.getByLabel("Queues in the stack"), "49");
+  await enter(page.getByLabel("Queues in the stack"), "49");
   await page.locator('[role="group"][aria-label^="consumer"] .name').first().click();
   await page.getByText("Wanted keys").click();
-  await page.getByLabel("Keys it really wants").fill("nothing");
+  await type(page.getByLabel("Keys it really wants"), "nothing");
   await tab(page, "Capacity");
   await expect(page.locator(".equation b").nth(1)).toHaveText("50");
   await expect(section(page, "Waste")).toContainText("0% wanted");

@@ -1,22 +1,12 @@
 import { expect, test } from "@playwright/test";
-import {
-  centre,
-  choose,
-  expectAccessible,
-  fast,
-  link,
-  node,
-  open,
-  queues,
-  select,
-} from "./helpers.js";
+import { centre, choose, expectAccessible, fast, link, node, open, queues, select, type } from "./helpers.js";
 
 const card = (page) => page.locator(".course");
 const press = (page, name) => card(page).getByRole("button", { name, exact: true }).click();
 
 async function rekey(page, from, to) {
   await page.locator(".label").getByText(from, { exact: true }).dblclick({ force: true });
-  await page.locator(".prompt").getByLabel("Pattern").fill(to);
+  await type(page.locator(".prompt").getByLabel("Pattern"), to);
   await page.keyboard.press("Enter");
 }
 
@@ -29,7 +19,7 @@ async function sharedLink(page) {
 test("a learner takes the topic lesson, and their own drawing is left alone", async ({ page }) => {
   await open(page, "#example/direct");
   await node(page, "queue", "room0").locator(".name").dblclick();
-  await page.locator(".prompt").getByLabel("Name").fill("mine");
+  await type(page.locator(".prompt").getByLabel("Name"), "mine");
   await page.keyboard.press("Enter");
   await expect(node(page, "queue", "mine")).toBeVisible();
   const own = await link(page);
@@ -111,7 +101,7 @@ test("a teacher makes an exercise, and marks the links that come back", async ({
   const working = await link(page);
   await choose(page, "Lessons", "Make an exercise");
   await expect(page.getByRole("dialog")).toContainText("house.garage.door reaches garage");
-  await page.getByLabel("Task").fill("Every <b>light</b> must work.");
+  await type(page.getByLabel("Task"), "Every <b>light</b> must work.");
   await page.getByLabel("Check every possible key").check();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Next: break the drawing" }).click();
@@ -134,7 +124,7 @@ test("a teacher makes an exercise, and marks the links that come back", async ({
   await learner.reload();
   await rekey(learner, "*.*.light", "#.#.light");
   await press(learner, "Check my answer");
-  await learner.getByLabel("Your name").fill("Pupil 7");
+  await type(learner.getByLabel("Your name"), "Pupil 7");
   await press(learner, "Get my answer link");
   const right = await sharedLink(learner);
 
@@ -181,7 +171,7 @@ test("one click checks an answer that is still being typed", async ({ page }) =>
   await page.locator("summary", { hasText: "Dead letters" }).click();
   await page.getByLabel("Dead-letter exchange").selectOption("home");
   await page.getByText("Time and length limits").click();
-  await page.getByLabel("Message TTL").fill("5000");
+  await type(page.getByLabel("Message TTL"), "5000");
   const check = await centre(card(page).getByRole("button", { name: "Check my answer" }));
   await page.mouse.click(check.x, check.y, { delay: 200 });
   await expect(card(page)).toContainText("That works.");

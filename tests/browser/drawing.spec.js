@@ -1,21 +1,5 @@
 import { expect, test } from "@playwright/test";
-import {
-  answer,
-  centre,
-  drag,
-  expectQueues,
-  fast,
-  link,
-  node,
-  open,
-  openEmpty,
-  play,
-  printed,
-  publish,
-  queues,
-  rename,
-  select,
-} from "./helpers.js";
+import { answer, centre, drag, expectQueues, fast, link, node, open, openEmpty, play, printed, publish, queues, rename, select, type } from "./helpers.js";
 
 const handle = (page, kind, name) => centre(node(page, kind, name).locator(".handle.out"));
 
@@ -48,7 +32,7 @@ test("the topic example is drawn and run with the mouse in at most 35 gestures",
     ["garage", "*.garage.*", 440],
   ]) {
     await next("exchange", "home", 630, y, queue);
-    await counted(prompt.getByLabel("Pattern", { exact: true }).fill(pattern));
+    await counted(type(prompt.getByLabel("Pattern", { exact: true }), pattern));
     await done();
     await next("queue", queue, 900, y, `${queue} actuator`);
     await done();

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { fast, node, open, play, printed, queues } from "./helpers.js";
+import { fast, node, open, play, printed, queues, type } from "./helpers.js";
 
 const [ON, OFF] = ["Light bulb On", "Light bulb Off"];
 const PRINTS = {
@@ -71,7 +71,7 @@ test("a mandatory message that reaches no queue goes back", async ({ page }) => 
   await open(page, "#example/topic");
   await page.locator("summary", { hasText: "Headers, options" }).click();
   await page.getByLabel("Mandatory").check();
-  await page.getByLabel("Routing key").fill("nobody");
+  await type(page.getByLabel("Routing key"), "nobody");
   await page.getByRole("button", { name: "Publish" }).click();
   await expect(node(page, "producer", "app")).toContainText("1 returned");
 });

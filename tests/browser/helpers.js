@@ -1,4 +1,5 @@
 // What the browser tests do again and again, in a user's terms.
+import { inflateSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 
@@ -29,9 +30,23 @@ export async function tab(page, name) {
   await page.getByRole("tab", { name }).click();
 }
 
+/**
+ * Replaces a field's text key by key, as a person does: `fill()` hides faults of the focus.
+ * `\t` is Tab and `\n` is Enter.
+ */
+export async function type(field, text, options) {
+  await field.click();
+  await field.page().keyboard.press("ControlOrMeta+a");
+  if (text === "") await field.page().keyboard.press("Backspace");
+  for (const [place, part] of text.split("\t").entries()) {
+    if (place > 0) await field.page().keyboard.press("Tab");
+    await field.page().keyboard.type(part, options);
+  }
+}
+
 export async function publish(page, key, body) {
-  if (body !== undefined) await page.locator("#body").fill(body);
-  await page.getByLabel("Routing key", { exact: true }).fill(key);
+  if (body !== undefined) await type(page.locator("#body"), body);
+  await type(page.getByLabel("Routing key", { exact: true }), key);
   await page.keyboard.press("Enter");
 }
 
@@ -58,6 +73,11 @@ export async function expectQueues(page, names) {
 
 export function link(page) {
   return page.evaluate(() => window.playground.topology().toLink());
+}
+
+/** The drawing in its saved form. */
+export async function saved(page) {
+  return JSON.parse(inflateSync(Buffer.from((await link(page)).slice(4), "base64url")));
 }
 
 export async function centre(locator) {

@@ -1,17 +1,5 @@
-import { inflateSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
-import {
-  expectAccessible,
-  fast,
-  link,
-  node,
-  open,
-  play,
-  printed,
-  queues,
-  select,
-  tab,
-} from "./helpers.js";
+import { expectAccessible, fast, link, node, open, play, printed, queues, saved, select, tab, type } from "./helpers.js";
 
 const panel = (page) => page.locator(".inspect");
 const field = (page, label) => panel(page).getByLabel(label, { exact: true });
@@ -19,13 +7,8 @@ const button = (page, name) => panel(page).getByRole("button", { name, exact: tr
 const unfold = (page, summary) => panel(page).locator("summary", { hasText: summary }).click();
 
 async function enter(page, label, text) {
-  await field(page, label).fill(text);
+  await type(field(page, label), text);
   await page.keyboard.press("Enter");
-}
-
-/** The drawing in its saved form. */
-async function saved(page) {
-  return JSON.parse(inflateSync(Buffer.from((await link(page)).slice(4), "base64url")));
 }
 
 async function savedNode(page, name) {
@@ -60,7 +43,7 @@ test("a beginner sees name and type, and a refusal stands beside its field", asy
 test("what is typed is kept for its own node when another is clicked", async ({ page }) => {
   await open(page, "#example/topic");
   await select(page, "queue", "lights");
-  await field(page, "Name").fill("lamps");
+  await type(field(page, "Name"), "lamps");
   await select(page, "queue", "garage");
   await expect(field(page, "Name")).toHaveValue("garage");
   expect((await queues(page)).map(({ name }) => name).sort()).toEqual(["garage", "lamps"]);

@@ -119,7 +119,7 @@ test("an exercise in the making outlives a reload and a lesson", async ({ page }
   await rename(page, "queue", "lights", "broken");
   await page.reload();
   await expect(page.getByRole("region", { name: "Making an exercise" })).toBeVisible();
-  await choose(page, "Lessons", "1. ");
+  await choose(page, "Lessons", "Producer, queue, consumer");
   await expect(page.getByRole("region", { name: "Lesson card" })).toBeVisible();
   await (await recent(page)).getByText("An exercise in the making").click();
   await expectQueues(page, ["broken", "garage"]);

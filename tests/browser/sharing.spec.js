@@ -1,18 +1,5 @@
 import { expect, test } from "@playwright/test";
-import {
-  answer,
-  choose,
-  expectQueues,
-  fast,
-  link,
-  node,
-  open,
-  play,
-  printed,
-  queues,
-  rename,
-  tab,
-} from "./helpers.js";
+import { answer, choose, expectQueues, fast, link, node, open, play, printed, queues, rename, tab, type } from "./helpers.js";
 
 test("Share copies a short link that reopens the drawing in a fresh browser", async ({
   page,
@@ -115,7 +102,7 @@ test("markup in names, keys, bodies and notes stays text", async ({ page }) => {
     (word) => word + markup.replaceAll('"', '\\"'),
   );
   await page.evaluate((text) => window.playground.open(text), text);
-  await page.getByLabel("Routing key").fill(markup);
+  await type(page.getByLabel("Routing key"), markup);
   await fast(page);
   await page.getByRole("button", { name: "Publish" }).click();
   await expect.poll(async () => (await printed(page, "room1 actuator")).join()).toContain("<img");

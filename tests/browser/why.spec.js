@@ -1,17 +1,6 @@
 // The Why and Log panels, the routing table, and rewinding.
 import { expect, test } from "@playwright/test";
-import {
-  expectAccessible,
-  fast,
-  node,
-  open,
-  play,
-  printed,
-  publish,
-  queues,
-  select,
-  tab,
-} from "./helpers.js";
+import { expectAccessible, fast, node, open, play, printed, publish, queues, select, tab, type } from "./helpers.js";
 
 const panel = (page) => page.getByRole("tabpanel");
 const card = (page, queue) => panel(page).getByRole("article", { name: queue, exact: true });
@@ -77,7 +66,7 @@ test("the log is filtered, and a click explains that message", async ({ page }) 
   await expect(panel(page)).toContainText("Message 5");
   await tab(page, "Log");
   await button(page, "Problems").click();
-  await panel(page).getByRole("searchbox").fill("lost");
+  await type(panel(page).getByRole("searchbox"), "lost");
   await expect(panel(page).getByRole("listitem")).toHaveCount(2);
   await panel(page).getByRole("listitem").last().click();
   await expect(panel(page)).toContainText("house.backyard.irrigation");
@@ -122,7 +111,7 @@ test("a thousand queues are grouped, nearest miss first, and searched", async ({
   await expect(cards).toHaveCount(1);
   await expect(panel(page)).toContainText("999 queues: no match in home.");
   await expect(cards.first()).toContainText("differ only in letter case");
-  await panel(page).getByRole("searchbox").fill("m404");
+  await type(panel(page).getByRole("searchbox"), "m404");
   await expect(cards.getByRole("heading")).toHaveText(["room404"]);
 });
 
@@ -144,7 +133,7 @@ test("a topic exchange shows its overlaps, and a pattern what it catches", async
   await expect(panel(page)).toContainText("house.garage.light reaches both lights and garage");
   await page.getByRole("main").getByText("#.light", { exact: true }).first().click();
   await expect(panel(page)).toContainText("Catches 2 of 5 saved keys");
-  await panel(page).getByRole("textbox").first().fill("house.garage.#");
+  await type(panel(page).getByRole("textbox").first(), "house.garage.#");
   await expect(panel(page)).toContainText("Catches 3 of 5 saved keys");
   await expect(panel(page)).toContainText("Would just miss");
 });

@@ -14,7 +14,9 @@ pub use amount::{Amount, Unit};
 pub use backlog::Backlog;
 pub use conversion::{Conversion, conversion};
 pub use figures::{Figure, Totals, WhatIf};
-pub use typed_rate::{add_traffic, checked_rate, checked_size, mean_size};
+pub use typed_rate::{
+    DEFAULT_EXCHANGE, add_traffic, checked_rate, checked_size, mean_size, senders,
+};
 
 use crate::broker::{ExchangeType, Map, Text};
 use crate::document::{Document, Id};

@@ -31,6 +31,7 @@ fn capacity_example() -> Document {
         messages: (0..100).map(draft).collect(),
         rate: 1000.0,
         repeat: true,
+        estimate: false,
     };
     add("app", 70.0, 200.0, Kind::Producer(producer));
     let queue = add("inbox-001", 580.0, 200.0, Kind::Queue(Queue::default()));

@@ -16,7 +16,11 @@ const SAMPLES: usize = 500;
 const HASH_TRIES: usize = 20_000;
 const WORK: usize = 4_000_000;
 
-/// Adds a producer that sends persistent messages to the exchange, one for each key or set of
+/// Stands for the default exchange where that is not drawn.
+pub const DEFAULT_EXCHANGE: Id = Id(0);
+
+/// Makes the exchange get messages at this rate and of this size. Producers that send to it already
+/// keep their shares. Otherwise a new one sends persistent messages, one for each key or set of
 /// headers that its bindings, and those further on, ask for.
 pub fn add_traffic(
     document: &Document,
@@ -25,32 +29,90 @@ pub fn add_traffic(
     size: u32,
 ) -> Result<Document, String> {
     checked_rate(Some(rate))?;
-    let node = document.node(exchange).ok_or("That exchange is gone.")?;
+    let drawn = document.node(exchange);
+    let first_queue = document.queues().next().map(|(_, node, _)| node);
+    let beside = drawn.or(first_queue.filter(|_| exchange == DEFAULT_EXCHANGE));
+    let beside = beside.ok_or("That exchange is gone.")?;
+    let name = drawn.map(|node| node.name.clone()).unwrap_or_default();
+    let senders = senders(document, &name);
+    if !senders.is_empty() {
+        return share_out(document, &senders, &name, rate, size);
+    }
     let declared = topology::declare(document);
     let routes = declared.routes();
-    let name = code(node.label());
-    let start = routes
-        .find_exchange(&node.name)
-        .ok_or_else(|| format!("{name} is a ghost, so nothing can be routed through it."))?;
+    let start = routes.find_exchange(&name);
+    let start = start.ok_or_else(|| {
+        format!(
+            "{} is a ghost, so nothing can be routed through it.",
+            code(&name)
+        )
+    })?;
     let blank = Draft {
-        exchange: node.name.clone(),
+        exchange: name,
         persistent: true,
         size: Some(size),
         ..Draft::default()
     };
     routes.route(&blank.to_message(1))?;
-    let producer = Kind::Producer(Producer {
-        exchanges: vec![exchange],
+    let estimate = Producer {
+        exchanges: drawn.map(|_| exchange).into_iter().collect(),
         messages: script(routes, start, blank),
         rate,
         repeat: true,
-    });
-    let name = document.unique_name(&producer, "traffic");
-    let mut added = Node::new(&name, node.at, producer);
-    let near = node.at - Point::new(node.size().x / 2.0 + 170.0, 0.0);
+        estimate: true,
+    };
+    let mut fed = document.clone();
+    let mut producers = document.producers();
+    let idle = producers.find(|(.., it)| it.messages.is_empty() && it.exchanges == [exchange]);
+    if let Some(node) = idle.and_then(|(id, ..)| fed.node_mut(id)) {
+        node.kind = Kind::Producer(estimate);
+        return Ok(fed);
+    }
+    let producer = Kind::Producer(estimate);
+    let mut added = Node::new(
+        &document.unique_name(&producer, "traffic"),
+        beside.at,
+        producer,
+    );
+    let near = beside.at - Point::new(beside.size().x / 2.0 + 170.0, 0.0);
     added.at = document.free_spot(near, added.size());
+    fed.add(added);
+    Ok(fed)
+}
+
+/// The producers with messages for this exchange, and how many a second each sends there.
+pub fn senders(document: &Document, exchange: &str) -> Vec<(Id, f64)> {
+    let mut senders = Vec::new();
+    for (id, _, producer) in document.producers() {
+        let script = &producer.messages;
+        let own = script.iter().filter(|it| &*it.exchange == exchange).count();
+        if own > 0 {
+            senders.push((id, producer.rate * own as f64 / script.len() as f64));
+        }
+    }
+    senders
+}
+
+fn share_out(
+    document: &Document,
+    senders: &[(Id, f64)],
+    exchange: &str,
+    rate: f64,
+    size: u32,
+) -> Result<Document, String> {
+    let present: f64 = senders.iter().map(|(_, rate)| rate).sum();
     let mut document = document.clone();
-    document.add(added);
+    for (id, _) in senders {
+        let producer = document.node_mut(*id).and_then(Node::producer_mut);
+        let producer = producer.expect("it was listed as one");
+        // To the thousandth, which is the least rate.
+        producer.rate = checked_rate(Some((producer.rate / present * rate * 1e3).round() / 1e3))?;
+        let own = producer
+            .messages
+            .iter_mut()
+            .filter(|it| &*it.exchange == exchange);
+        own.for_each(|draft| draft.size = Some(size));
+    }
     Ok(document)
 }
 

@@ -9,6 +9,8 @@ type Edit = Rc<dyn Fn(&mut Repair)>;
 
 /// Finding a free spot scans the drawing, so a fix that adds more nodes puts the rest below it.
 const PLACED_NEARBY: usize = 20;
+/// The most keys with which one new queue is bound.
+const MOST_KEYS: usize = 20;
 
 #[derive(Clone)]
 pub struct Fix {
@@ -45,6 +47,13 @@ impl Fix {
         })
     }
 
+    /// The same fix, told by exchange which keys were seen to reach no queue.
+    pub fn knowing(mut self, lost_keys: Map<Id, Vec<Text>>) -> Self {
+        let tell: Edit = Rc::new(move |repair| repair.lost_keys = lost_keys.clone());
+        self.edits = [&[tell][..], &self.edits].concat().into();
+        self
+    }
+
     /// Parts that concern something which has since been deleted are skipped.
     pub fn apply(&self, document: &Document) -> Document {
         let mut repair = Repair::new(document);
@@ -60,6 +69,7 @@ pub struct Repair {
     queues: Set<Text>,
     removed: Set<Id>,
     rekeyed: Set<Id>,
+    lost_keys: Map<Id, Vec<Text>>,
     bottom: f64,
     added: usize,
 }
@@ -77,6 +87,7 @@ impl Repair {
             queues: queues.collect(),
             removed: Set::default(),
             rekeyed: Set::default(),
+            lost_keys: Map::default(),
             bottom: bottoms.fold(-limits::COORDINATE, f64::max),
             added: 0,
         }
@@ -201,6 +212,25 @@ impl Repair {
         let name = self.name_after(exchange, ".queue");
         if let Some(queue) = self.add_queue(&name, Queue::default(), exchange) {
             self.document.bind(Binding::new(exchange, queue, key));
+        }
+    }
+
+    /// Binds a new queue that gets what the exchange loses: these keys, and those that were seen.
+    /// Where a direct exchange has none, the key is the queue's name.
+    pub fn bind_for_lost(&mut self, exchange: Id, keys: &[Text]) {
+        let drawn = self.document.node(exchange).and_then(Node::exchange);
+        if drawn.and_then(Exchange::routes_as) != Some(ExchangeType::Direct) {
+            return self.bind_new_queue(exchange, "");
+        }
+        let name = self.name_after(exchange, ".queue");
+        let mut keys = [keys, &self.lost_keys.remove(&exchange).unwrap_or_default()].concat();
+        let mut seen = Set::default();
+        keys.retain(|key| seen.len() < MOST_KEYS && seen.insert(key.clone()));
+        keys.extend(seen.is_empty().then(|| name.clone()));
+        if let Some(queue) = self.add_queue(&name, Queue::default(), exchange) {
+            for key in keys {
+                self.document.bind(Binding::new(exchange, queue, &key));
+            }
         }
     }
 

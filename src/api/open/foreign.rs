@@ -56,7 +56,7 @@ pub fn explain(text: &str, error: ReadError) -> ReadError {
             "This starts with {first}, and its JSON only at line {line}: remove what is above that."
         )
     } else {
-        format!("This is not JSON: it starts with {first}.")
+        format!("This is not JSON: line 1 starts with {first}.")
     };
     format!("{found} {WHAT_OPENS}").into()
 }

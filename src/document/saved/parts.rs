@@ -61,6 +61,7 @@ fn producer(
         messages,
         rate: rounded(rate, RATE_PARTS),
         repeat: fields.flag("repeat", false)?,
+        estimate: fields.flag("estimate", false)?,
     })
 }
 

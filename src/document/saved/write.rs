@@ -192,6 +192,7 @@ impl Writer<'_> {
             messages,
             rate,
             repeat,
+            estimate,
         } = producer;
         out.list("exchanges", self.references(exchanges));
         let usual = exchanges.first().map_or("", |id| self.document.name(*id));
@@ -203,6 +204,7 @@ impl Writer<'_> {
             (rate != default::RATE).then(|| number_to_json(rate)),
         );
         out.flag("repeat", *repeat, false);
+        out.flag("estimate", *estimate, false);
     }
 
     fn consumer(&self, out: &mut Object, consumer: &Consumer) {

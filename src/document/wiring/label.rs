@@ -6,7 +6,8 @@ use crate::document::json::show_value;
 use crate::document::{Binding, Document, Exchange, Id, Node, Point, Rect};
 
 pub const ROW_HEIGHT: f64 = 24.0;
-const LONGEST: usize = 28;
+/// The most letters in a label.
+pub const LONGEST: usize = 28;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {

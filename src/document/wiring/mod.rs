@@ -9,7 +9,7 @@ mod route;
 mod services;
 
 pub use curve::Curve;
-pub use label::{Label, ROW_HEIGHT, binding_text, shortened, visible};
+pub use label::{LONGEST, Label, ROW_HEIGHT, binding_text, shortened, visible};
 pub use lay::{APPROACH, Flow, SPILL_LABEL, Wire, run, wires};
 pub use name::{name_lines, text_width};
 pub use route::bend_width;

@@ -104,7 +104,10 @@ impl Editor {
             return highlight;
         };
         highlight.dims = self.screen.message.is_some();
-        let watching = self.screen.panel == Panel::Why || !self.sim.is_idle();
+        // Once it has arrived, its ticks would be read as those of the next, which is on its way.
+        let [publishes, routed, ..] = self.sim.lanes();
+        let outdated = routed.is_empty() && publishes.iter().any(|it| it.message.lineage.is_none());
+        let watching = !outdated && (self.screen.panel == Panel::Why || !self.sim.is_idle());
         if self.document().has_services() && (highlight.dims || watching) {
             locator.light_trace(&mut highlight, &self.sim.trace(record.message.serial));
         }

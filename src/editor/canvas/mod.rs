@@ -15,7 +15,7 @@ pub use viewport::Viewport;
 use super::{Gesture, NewNode};
 use crate::analysis::survey::Group;
 use crate::broker::{Map, Message, Set};
-use crate::document::{Id, Node, Point, Rect};
+use crate::document::{Document, Id, Node, Point, Rect, wiring};
 use crate::interop::LEGIBLE_ZOOM;
 use crate::sim::Sim;
 use scene::Projection;
@@ -77,6 +77,10 @@ impl Filter {
         self.focus
     }
 
+    pub fn hides_some(&self) -> bool {
+        self.positions.is_some()
+    }
+
     pub fn is_open(&self, stack: Id) -> bool {
         self.open_stacks.contains(&stack)
     }
@@ -93,6 +97,17 @@ impl Filter {
 }
 
 impl Canvas {
+    /// What a focus or an open group shows, as a drawing of its own.
+    pub fn focused_part(&self, document: &Document) -> Option<Document> {
+        let positions = self.filter.positions.as_ref()?;
+        let mut part = document.extract(&positions.keys().copied().collect());
+        (part.policies, part.settings) = (document.policies.clone(), document.settings.clone());
+        for (id, at) in positions {
+            part.node_mut(*id)?.at = *at;
+        }
+        Some(part)
+    }
+
     pub(super) fn rebuild(&mut self, sim: &Sim) {
         self.filter.lay_out(sim);
         self.scene
@@ -197,16 +212,26 @@ impl Canvas {
         }
     }
 
-    /// Brings a node that was just added into view.
-    pub(super) fn show_new(&mut self, sim: &Sim, id: Id) {
-        if self.scene.node(id).is_none() {
+    /// Brings nodes that were just added into view.
+    pub(super) fn show_new(&mut self, sim: &Sim, ids: &[Id]) {
+        if ids.iter().any(|id| self.scene.node(*id).is_none()) {
             self.focus(sim, None);
         }
+        let placed = ids.iter().filter_map(|id| self.scene.node(*id));
+        let Some(bounds) = placed.map(|placed| placed.rect).reduce(Rect::union) else {
+            return;
+        };
         let (visible, few) = (self.view.visible(), self.scene.nodes.len() <= FEW_NODES);
-        match self.scene.node(id).map(|placed| placed.rect) {
-            Some(rect) if few && visible.union(rect) != visible => self.fit(sim),
-            Some(rect) => self.view.include(rect),
-            None => {}
+        // A turned drawing is spread just enough for the nodes that it had.
+        let is_covered = |other: &Placed| !ids.contains(&other.id) && other.rect.overlaps(bounds);
+        let turned = self.scene.projection.flow == wiring::Flow::Down;
+        let cramped = turned && self.scene.nodes.iter().any(is_covered);
+        if cramped || (few && visible.union(bounds) != visible) {
+            self.fit(sim);
+        } else if bounds.size().x > visible.size().x || bounds.size().y > visible.size().y {
+            self.reveal(sim, ids);
+        } else {
+            self.view.include(bounds);
         }
     }
 

@@ -64,12 +64,12 @@ impl Editor {
     }
 
     /// The message under a point on the canvas, in flight or in a queue's slot.
-    pub(in crate::editor) fn message_at(&self, point: Point) -> Option<u64> {
+    pub(in crate::editor) fn message_at(&self, point: Point, in_flight: bool) -> Option<u64> {
         let reach = 13.0_f64.max(6.0 / self.canvas.view.zoom);
         let tokens = self.traffic().tokens;
         let flying = tokens
             .iter()
-            .find(|token| (token.at - point).length() <= reach);
+            .find(|token| in_flight && (token.at - point).length() <= reach);
         flying.map(|token| token.message.serial).or_else(|| {
             let scene = &self.canvas.scene;
             let queue = scene.node(scene.node_at(point, 0.0)?)?;

@@ -41,7 +41,7 @@ pub enum Edit {
     Recipe(Id, Recipe),
     Pin(Expectation),
     Unpin(usize),
-    /// A new producer for this exchange, with so many messages a second of so many bytes.
+    /// So many messages a second for this exchange, of so many bytes.
     AddTraffic(Id, f64, u32),
     /// Takes up Capacity's offer to make a fanout exchange direct.
     ConvertToDirect,
@@ -70,6 +70,7 @@ impl Editor {
     pub(super) fn edit(&mut self, edit: Edit) -> Result<(), String> {
         let mut document = self.copy();
         let (mut refits, mut notice) = (false, None);
+        let mended = matches!(edit, Edit::Fix(_)).then(|| self.document().clone());
         match edit {
             Edit::Settings(edit) => edit.apply(&mut document.settings)?,
             Edit::Rename(_, name) if name.is_empty() => return Err("It needs a name.".into()),
@@ -119,7 +120,7 @@ impl Editor {
                 }
             }
             Edit::Fix(fix) => {
-                document = fix.apply(&document);
+                document = fix.knowing(self.lost_keys()).apply(&document);
                 notice = Some(Notice::info("Fixed. Undo takes it back."));
             }
             Edit::AddTraffic(exchange, rate, size) => {
@@ -129,13 +130,17 @@ impl Editor {
             Edit::ConvertToDirect => {
                 if let Some(offer) = conversion(&document, self.capacity()) {
                     document = Document::clone(&offer.document);
+                    self.converted = Some((self.capacity().totals(Default::default()), offer));
                 }
             }
         }
+        let said = self.screen.notice.clone();
         self.commit(document)?;
-        if notice.is_some() && self.verdicts().iter().all(|it| it.passed) {
-            self.screen.notice = notice;
+        // What the edit cost matters more than that it worked.
+        if self.screen.notice == said && self.verdicts().iter().all(|it| it.passed) {
+            self.screen.notice = notice.or(said);
         }
+        mended.inspect(|before| self.show_added_since(before));
         if refits {
             self.canvas.fit(&self.sim);
         }

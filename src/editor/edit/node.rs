@@ -37,6 +37,7 @@ pub enum NodeEdit {
 pub enum ProducerEdit {
     Rate(Number),
     Repeat(bool),
+    Estimate(bool),
     /// The bytes that each of its messages stands for.
     Size(u32),
     AddMessage(Draft),
@@ -126,6 +127,7 @@ impl ProducerEdit {
             Self::Rate(Some(rate)) if rates.contains(&rate) => producer.rate = rate,
             Self::Rate(_) => return Err(out_of_range(limits::LEAST_RATE, limits::RATE as u64)),
             Self::Repeat(on) => producer.repeat = on,
+            Self::Estimate(on) => producer.estimate = on,
             Self::Size(size) => script.iter_mut().for_each(|draft| draft.size = Some(size)),
             Self::AddMessage(draft) => script.push(draft),
             Self::Message(at, edit) if at < script.len() => edit.apply(&mut script[at])?,

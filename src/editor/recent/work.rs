@@ -71,8 +71,7 @@ impl Work {
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        let untitled = self.document.settings.title.is_empty();
-        untitled && self.document.is_blank() && self.several().is_none() && self.making.is_none()
+        self.document.is_blank() && self.several().is_none() && self.making.is_none()
     }
 
     /// Whether that stored text is this work, whichever host each has on show.

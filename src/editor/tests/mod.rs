@@ -1,11 +1,15 @@
 //! The editor, driven as a user drives it. Every action is followed by a check of the invariants.
 
 mod changes;
+mod aiming;
+mod costing;
 mod drawing;
 mod editing;
 mod legible;
 mod looking;
+mod losses;
 mod playing;
+mod prompting;
 mod random;
 mod recent;
 mod services;
@@ -35,9 +39,11 @@ impl User {
 
     fn attempt(&mut self, action: Action) -> Result<(), String> {
         let before = self.editor.document().clone();
+        // An open prompt is confirmed first, whatever becomes of the action.
+        let was_asking = self.editor.screen.prompt.is_some();
         let outcome = self.editor.apply(action);
         assert!(
-            outcome.is_ok() || before == *self.editor.document(),
+            outcome.is_ok() || was_asking || before == *self.editor.document(),
             "a refusal changed the drawing"
         );
         self.check_invariants();

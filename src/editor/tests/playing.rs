@@ -30,7 +30,7 @@ fn a_token_splits_at_the_exchange_and_can_be_picked() {
     user.publish("house.garage.light", "On");
     user.wait(350);
     assert_eq!(user.editor.traffic().tokens.len(), 1);
-    user.wait(800);
+    user.wait(600);
     let tokens = user.editor.traffic().tokens;
     assert_eq!(tokens.len(), 2);
     user.click(user.editor.canvas.view.to_screen(tokens[0].at));
@@ -137,4 +137,34 @@ fn publishing_in_an_overview_focuses_on_that_exchange() {
     let mut user = User::new(&groups.collect::<Vec<_>>().join(";"));
     user.publish("k", "");
     assert_eq!(user.editor.canvas.scene.nodes.len(), 2);
+}
+
+#[test]
+fn keep_says_so_adds_a_message_once_and_leaves_the_past_as_it_was() {
+    for (script, place) in [("; app >> x a 1; app >> x b 2", 3), ("", 1)] {
+        let mut user = User::new(&format!("x:fanout; x -[]-> q; q => c{script}"));
+        _ = user.attempt(Action::PlayAll);
+        user.wait(6_000);
+        user.publish("by.hand", "");
+        user.wait(6_000);
+        let (span, printed) = (user.editor.sim.span(), user.printed("c"));
+        for said in ["Kept as message", "That is message"] {
+            user.act(Action::Keep);
+            let notice = user.editor.screen.notice.take().unwrap().text;
+            assert!(
+                notice.starts_with(&format!("{said} {place} of")),
+                "{notice}"
+            );
+        }
+        assert_eq!(user.editor.document().drafts().count(), place);
+        assert!(user.editor.sim.span() == span && span.0 == 0);
+
+        user.act(Action::Seek(0));
+        user.act(Action::Seek(span.1));
+        assert_eq!(user.printed("c"), printed);
+        user.act(Action::Pause(false));
+        user.act(Action::PlayAll);
+        user.wait(9_000);
+        assert_eq!(user.printed("c").last().unwrap(), "by.hand");
+    }
 }

@@ -14,6 +14,8 @@ mod sequence_diagram;
 mod svg;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tools")]
+mod whole_labels;
 
 use serde::{Deserialize, Serialize};
 

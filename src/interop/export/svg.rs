@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::literal::one_line;
+use super::whole_labels::{spell_out, with_room};
 use crate::broker::{ExchangeType, Map, Routes};
 use crate::document::wiring::{Flow, Wire, edges, name_lines, shortened, wires};
 use crate::document::{Document, Exchange, Id, Kind, Node, Point, Rect, count, duration};
@@ -22,6 +23,7 @@ const KEY: &str = r#"font-size="12" font-family="Menlo, Consolas, monospace" tex
 
 /// Stacks are drawn closed. The house shows only what is running, so it is left out.
 pub fn to_svg(document: &Document) -> String {
+    let document = &with_room(document);
     let declared = declare(document);
     let routes = declared.broker.routes();
     let mut sizes: Map<Id, u64> = Map::default();
@@ -33,7 +35,8 @@ pub fn to_svg(document: &Document) -> String {
     let rect_of = |id| document.node(id).map(Node::rect).unwrap_or_default();
     let edges = edges(document, routes, &|id| drawn_as(document, id));
     let rects: Vec<Rect> = nodes.clone().map(|(_, node)| node.rect()).collect();
-    let wires = wires(document, edges, &rect_of, Flow::Across, Some(&rects));
+    let mut wires = wires(document, edges, &rect_of, Flow::Across, Some(&rects));
+    let footnotes = spell_out(document, &mut wires);
 
     let mut picture = Picture(String::new());
     let mut frames: BTreeMap<&str, Rect> = BTreeMap::new();
@@ -73,7 +76,8 @@ pub fn to_svg(document: &Document) -> String {
         .into_iter()
         .chain(frames.into_values())
         .chain(wires.iter().map(Wire::bounds));
-    let bounds = bounds.reduce(Rect::union).unwrap_or_default().grown(MARGIN);
+    let bounds = bounds.reduce(Rect::union).unwrap_or_default();
+    let bounds = picture.footnotes(&footnotes, bounds).grown(MARGIN);
     let ([x, y], [width, height]) = (whole(bounds.min), whole(bounds.size()));
     let title = match &*document.settings.title {
         "" => "AMQP topology".into(),
@@ -164,6 +168,22 @@ impl Picture {
     fn text(&mut self, at: Point, style: &str, fill: &str, text: &str) {
         let ([x, y], text) = (whole(at), escaped(text));
         self.0 += &format!("<text x=\"{x}\" y=\"{y}\" {style} fill=\"{fill}\">{text}</text>\n");
+    }
+
+    /// Writes them below `drawing`, and returns the bounds of it all.
+    fn footnotes(&mut self, footnotes: &[String], drawing: Rect) -> Rect {
+        let style = r#"font-size="12" font-family="Menlo, Consolas, monospace""#;
+        let (width, mut bounds) = (drawing.size().x.max(400.0), drawing);
+        let mut at = Point::new(drawing.min.x, drawing.max.y + 18.0);
+        for row in footnotes
+            .iter()
+            .flat_map(|it| wrapped(&one_line(it), (width / 7.8) as usize))
+        {
+            at.y += 18.0;
+            self.text(at, style, FAINT, &row);
+            bounds = bounds.union(Rect::spanning(at, at + Point::new(width, 4.0)));
+        }
+        bounds
     }
 
     fn wire(&mut self, wire: &Wire) {

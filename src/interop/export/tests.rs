@@ -124,6 +124,41 @@ fn awkward_names_add_no_markup() {
 }
 
 #[test]
+fn pictures_keep_the_joiners_that_words_are_spelled_with() {
+    for name in ["پیام\u{200c}ها", "👩\u{200d}💻"] {
+        let document = draw(&format!("x:direct; x -[{name}]-> {name}"));
+        for picture in [to_mermaid(&document), to_svg(&document)] {
+            assert_eq!(picture.matches(name).count(), 2, "{picture}");
+        }
+    }
+}
+
+#[test]
+fn a_picture_has_every_key_whole() {
+    let mut keys: Vec<String> = (0..8).map(|number| format!("key{number}")).collect();
+    keys.extend(["long.".repeat(12), "longer.".repeat(11)]);
+    let bound = keys
+        .iter()
+        .map(|key| format!("x -[{key}]-> q{}", key.len()));
+    let mut document = draw(&format!(
+        "x:direct; {}",
+        bound.collect::<Vec<_>>().join(";")
+    ));
+    tidy(&mut document);
+    let picture = to_svg(&document);
+    assert!(
+        picture.contains(&format!(">{}</text>", keys[8])),
+        "{picture}"
+    );
+    let words: String = picture
+        .split(['<', '>'])
+        .step_by(2)
+        .map(str::trim)
+        .collect();
+    assert!(keys.iter().all(|key| words.contains(key)), "{words}");
+}
+
+#[test]
 fn an_empty_drawing_exports() {
     assert!(to_svg(&Document::default()).contains(r#"width="64" height="64""#));
     assert!(

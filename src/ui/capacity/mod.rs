@@ -78,7 +78,7 @@ fn Panel(props: &PageProps) -> Html {
             <div class="capacity">
                 { empty("No traffic yet", match sources.has_exchanges() {
                     true => "Type a rate for an exchange, to see what it costs in copies, network, disk and memory.",
-                    false => "Draw an exchange, or open a broker's definitions, to see what traffic costs in copies, network, disk and memory.",
+                    false => "Draw a queue, or open a broker's definitions, to see what traffic costs in copies, network, disk and memory.",
                 }) }
                 if sources.has_exchanges() { { section("", traffic::add(cx, &state, sources)) } }
             </div>
@@ -94,7 +94,8 @@ fn Panel(props: &PageProps) -> Html {
             { rankings::exchanges(cx, capacity) }
             { rankings::backlogs(cx, capacity) }
             { rankings::waste(cx, capacity) }
-            { conversion.as_ref().map(|conversion| what_if::direct(cx, totals, conversion)) }
+            if let Some((before, made)) = editor.converted() { { what_if::converted(cx, before, made) } }
+            if let Some(conversion) = conversion { { what_if::direct(cx, totals, conversion) } }
             if totals.enqueues > 0.0 { { what_if::sliders(&state, capacity, totals) } }
             { costs::routing() }
         </div>

@@ -4,9 +4,9 @@ use yew::prelude::*;
 
 use super::parts::{LISTED, note, rest};
 use super::{State, choose};
-use crate::analysis::capacity::{checked_rate, checked_size, mean_size};
+use crate::analysis::capacity::{DEFAULT_EXCHANGE, checked_rate, checked_size, mean_size, senders};
 use crate::broker::{Map, Text};
-use crate::document::{Document, Id, Node, count};
+use crate::document::{Document, Id, Node, code, count};
 use crate::editor::Action;
 use crate::editor::edit::{Edit, NodeEdit, ProducerEdit};
 use crate::order::Order;
@@ -16,6 +16,8 @@ use crate::ui::widgets::{Field, disclosure, has_error, icons, section, styled_bu
 
 /// The longest list of exchanges to choose from. Any other is chosen by selecting it.
 const OFFERED: usize = 300;
+const NEW_PRODUCER: &str = "This draws a producer of persistent messages, spread evenly over the keys \
+    that the bindings ask for. It is an estimate, which exported code leaves out.";
 
 pub struct Sources {
     producers: Vec<Id>,
@@ -36,6 +38,9 @@ impl Sources {
         let mut exchanges: Vec<Id> = open.map(|(id, ..)| id).collect();
         exchanges.order_by_score(|id| -size(*id));
         exchanges.truncate(OFFERED);
+        if document.queues().next().is_some() && document.exchange_named("").is_none() {
+            exchanges.push(DEFAULT_EXCHANGE);
+        }
         let sending = document
             .producers()
             .filter(|(.., p)| !p.messages.is_empty());
@@ -95,7 +100,10 @@ pub fn add(cx: &Cx, state: &State, sources: &Sources) -> Html {
     let is_exchange = |id: &Id| document.node(*id).and_then(Node::exchange).is_some();
     let selected = cx.editor.selection.nodes.first();
     let selected = selected.copied().filter(is_exchange);
-    let picked = state.exchange.filter(is_exchange).or(selected);
+    let picked = state
+        .exchange
+        .filter(|id| is_exchange(id) || sources.exchanges.contains(id));
+    let picked = picked.or(selected);
     let chosen = picked.unwrap_or(sources.exchanges[0]);
     let own = [chosen]
         .into_iter()
@@ -103,8 +111,29 @@ pub fn add(cx: &Cx, state: &State, sources: &Sources) -> Html {
     let unlisted = own.filter(|id| !sources.exchanges.contains(id));
     let options: Vec<(String, String)> = unlisted
         .chain(sources.exchanges.iter().copied())
-        .filter_map(|id| Some((id.0.to_string(), document.node(id)?.label().into())))
+        .map(|id| {
+            (
+                id.0.to_string(),
+                document.node(id).map_or("(default)", Node::label).into(),
+            )
+        })
         .collect();
+    let sending = senders(document, document.node(chosen).map_or("", |it| &it.name));
+    let (label, about) = match sending[..] {
+        [] => ("Add traffic", NEW_PRODUCER.into()),
+        [(only, _)] => (
+            "Set traffic",
+            format!(
+                "This changes {}, which sends there already.",
+                code(document.name(only))
+            ),
+        ),
+        _ => (
+            "Set traffic",
+            "This is shared among the producers that send there already, as their rates are now."
+                .into(),
+        ),
+    };
     let pick = choose(state, |choices, id: Text| {
         choices.exchange = id.parse().ok().map(Id);
         Ok(())
@@ -135,8 +164,8 @@ pub fn add(cx: &Cx, state: &State, sources: &Sources) -> Html {
                 { Field::new("Messages a second").number(Some(choices.rate), rate) }
                 { Field::new("Bytes each").number(Some(choices.size.into()), size) }
             </div>
-            <div>{ styled_button("button", Some(icons::PLUS), "Add traffic", submit) }</div>
-            { note("This draws a producer of persistent messages, spread evenly over the keys that the bindings ask for. Edit its messages to match your own.") }
+            <div>{ styled_button("button", sending.is_empty().then_some(icons::PLUS), label, submit) }</div>
+            { note(&about) }
         </>
     }
 }

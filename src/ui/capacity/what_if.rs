@@ -102,3 +102,14 @@ pub fn direct(cx: &Cx, before: &Totals, conversion: &Conversion) -> Html {
         },
     )
 }
+
+pub fn converted(cx: &Cx, before: &Totals, made: &Conversion) -> Html {
+    let name = code(cx.editor.document().name(made.exchange));
+    let body = html! {
+        <>
+            { comparison(["Before", "After"], before, &made.after.totals(WhatIf::default())) }
+            { note("Each publisher must now set the right routing key. Undo brings the fanout back.") }
+        </>
+    };
+    section(&format!("{name} is now direct"), body)
+}

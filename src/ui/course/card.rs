@@ -255,9 +255,10 @@ fn other_buttons(cx: &Cx, session: &Session, played_out: bool) -> Html {
     let changed = task.is_some() && cx.editor.document() != &session.step().drawing;
     html! {
         <>
-            { help.map(|label| button(label, StepAction::Hint)) }
-            { replays.then(|| button("Watch again", StepAction::PlayAgain)) }
-            { changed.then(|| button("Start over", StepAction::StartOver)) }
+            // Each keeps its own element, so that a press on one cannot end on another.
+            if let Some(label) = help { { button(label, StepAction::Hint) } }
+            if replays { { button("Watch again", StepAction::PlayAgain) } }
+            if changed { { button("Start over", StepAction::StartOver) } }
         </>
     }
 }

@@ -101,6 +101,7 @@ impl Handle {
     pub fn save_again(&self) {
         if std::mem::take(&mut self.autosave.borrow_mut().unsaved) {
             self.save();
+            self.redraw(Pace::Panels);
         }
     }
 

@@ -3,6 +3,7 @@
 mod autosave;
 pub mod entry;
 mod frames;
+mod settle;
 
 use std::cell::{Cell, Ref, RefCell};
 use std::mem::discriminant;

@@ -144,9 +144,12 @@ pub fn settings(form: &Form<ProducerEdit>, id: Id, producer: &Producer) -> Html 
     let rate =
         Field::new("Messages a second").help("The pace of its script, here and in Capacity.");
     let repeat = Field::new("Repeat").help("The script starts again when it ends.");
+    let estimate =
+        Field::new("Only an estimate").help("Capacity counts it, and exported code leaves it out.");
     let pace = fields(&[
         rate.number(Some(producer.rate), form.commit(ProducerEdit::Rate)),
         form.toggle(repeat, producer.repeat, ProducerEdit::Repeat),
+        form.toggle(estimate, producer.estimate, ProducerEdit::Estimate),
     ]);
     fields(&[
         more(&[disclosure("Rate and repeat", pace)]),

@@ -142,10 +142,15 @@ fn Export(props: &PageProps) -> Html {
     let editor = &*cx.editor;
     let (format, document) = (*chosen, editor.document());
     let (attempt, answer) = (use_state(|| 0), use_state(|| None));
+    let is_drawn = matches!(format, Format::Mermaid | Format::Svg);
+    let is_focused = is_drawn && editor.canvas.filter.hides_some();
     let subject = (format, Rc::as_ptr(document), *attempt);
     use_effect_with(subject, {
         let (document, answer) = (document.clone(), answer.setter());
+        let handle = props.handle.clone();
         move |_| {
+            let part = is_focused.then(|| handle.editor().canvas.focused_part(&document));
+            let document = part.flatten().map_or(document, Rc::new);
             let written = move |text| Rc::new(Written::new(format, text));
             let done = move |text: Answer| answer.set(Some((subject, text.map(written))));
             let job = write(format, &document, done.into());
@@ -188,6 +193,7 @@ fn Export(props: &PageProps) -> Html {
                 { Format::ALL.iter().map(tab).collect::<Html>() }
             </div>
             <p>{ prose(&about(format, document)) }</p>
+            if is_focused { <p class="muted small">{ "It has only the part that the canvas shows now." }</p> }
             { preview }
             { caution(format).map(|text| html! { <p class="callout small">{ text }</p> }) }
             <div class="row">

@@ -87,10 +87,9 @@ impl Input {
     }
 
     fn press(&self, event: &PointerEvent) {
-        if within(event, CONTROLS) || event.button() > 1 {
+        if within(event, CONTROLS) || event.button() > 1 || !self.handle.settle() {
             return;
         }
-        // This makes a field hand over its text before the selection changes under it.
         _ = self.stage.focus();
         _ = window()
             .get_selection()

@@ -1,14 +1,13 @@
 //! The form that opens beside a new or double-clicked node or binding.
 
-use gloo::utils::document;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::broker::{ExchangeType, Table, Text, Value};
-use crate::document::{Point, Rect};
+use crate::broker::{ExchangeType, Text};
+use crate::document::{Binding, Point, Rect};
 use crate::editor::edit::TableEdit;
 use crate::editor::{Action, Editor, Prompt, PromptEdit};
+use crate::explain::{binding_use, header_use};
 use crate::ui::widgets::{Field, Form, icon, icons, prose, styled_button, value_of};
 use crate::ui::{Cx, PageProps, dom, why};
 
@@ -21,24 +20,7 @@ pub fn view(cx: &Cx) -> Html {
 
 #[component]
 fn PromptForm(props: &PageProps) -> Html {
-    let form = use_node_ref();
-    use_effect_with(form.clone(), |form| {
-        let opener = document().active_element();
-        let first = form
-            .cast::<HtmlElement>()
-            .and_then(|form| form.query_selector("input").ok()?);
-        if let Some(first) = first.map(JsCast::unchecked_into::<HtmlInputElement>) {
-            _ = first.focus();
-            first.select();
-        }
-        move || {
-            let lost = document().active_element().is_none_or(|now| {
-                now.closest("#app").ok().flatten().is_none()
-                    || now.closest(".prompt").ok().flatten().is_some()
-            });
-            dom::focus(opener.filter(|_| lost));
-        }
-    });
+    use_effect_with((), |()| dom::focus_prompt());
     let cx = &props.handle.cx();
     let editor = &*cx.editor;
     let Some(prompt) = &editor.screen.prompt else {
@@ -46,7 +28,14 @@ fn PromptForm(props: &PageProps) -> Html {
     };
     let onsubmit = cx.run(|handle, event: SubmitEvent| {
         event.prevent_default();
-        handle.send(Action::Confirm);
+        handle.settle();
+    });
+    // With no next element, it is the window that has lost the focus, and the prompt waits.
+    let onfocusout = cx.run(|handle, event: FocusEvent| {
+        let next = event.related_target();
+        if next.is_some() && dom::closest(next, ".prompt").is_none() {
+            handle.settle();
+        }
     });
     let onkeydown = cx.run(|handle, event: KeyboardEvent| {
         if event.key() == "Escape" {
@@ -55,7 +44,8 @@ fn PromptForm(props: &PageProps) -> Html {
         }
     });
     html! {
-        <form ref={form} class="prompt stack" style={position(editor, prompt)} aria-label="Name and binding" {onsubmit} {onkeydown}>
+        <form class="prompt stack" style={position(editor, prompt)} aria-label="Name and binding"
+            novalidate=true {onsubmit} {onkeydown} {onfocusout}>
             if prompt.node.is_some() { { input(cx, "field", "Name", &prompt.name, PromptEdit::Name) } }
             if let Some(kind) = prompt.kind { { types(cx, kind) } }
             if let Some(text) = &prompt.text { { Field::new("Text").area(text, Form::new(cx, Action::Fill).commit(PromptEdit::Text)) } }
@@ -148,47 +138,43 @@ fn types(cx: &Cx, chosen: ExchangeType) -> Html {
 
 /// Asks only for what the exchange reads.
 fn binding(cx: &Cx, prompt: &Prompt) -> Html {
-    let (label, help) = match prompt.reads {
-        ExchangeType::Headers => return headers(cx, &prompt.arguments),
-        ExchangeType::Topic => (
-            "Pattern",
-            "`*` stands for one word, and `#` for any number.",
-        ),
-        ExchangeType::ConsistentHash => {
-            ("Weight", "Its share of the keys: a whole number above 0.")
-        }
-        _ => ("Binding key", "A message's key must be exactly this."),
-    };
     let bindings = &cx.editor.document().bindings;
-    let source = prompt
-        .binding
-        .and_then(|id| Some(bindings.get(&id)?.source));
-    let helped =
-        source.filter(|_| prompt.reads == ExchangeType::Topic && !cx.editor.hides_preview());
+    let Some(drawn) = prompt.binding.and_then(|id| bindings.get(&id)) else {
+        return Html::default();
+    };
+    let used = binding_use(Some(prompt.reads));
+    if used.reads_arguments {
+        let arguments = prompt.arguments.clone();
+        return headers(
+            cx,
+            &Binding {
+                arguments,
+                ..Binding::clone(drawn)
+            },
+        );
+    }
+    let is_helped = prompt.reads == ExchangeType::Topic && !cx.editor.hides_preview();
     html! {
         <div class="field">
-            { input(cx, "field mono", label, &prompt.key, PromptEdit::Key) }
-            <p class="field-help">{ prose(help) }</p>
-            { helped.map(|source| why::pattern_help(cx, source, &prompt.key)) }
+            { input(cx, "field mono", used.key_is.unwrap_or("Binding key"), &prompt.key, PromptEdit::Key) }
+            <p class="field-help">{ prose(used.about_key) }</p>
+            if is_helped { { why::pattern_help(cx, drawn.source, &prompt.key) } }
         </div>
     }
 }
 
-fn headers(cx: &Cx, arguments: &Table) -> Html {
+fn headers(cx: &Cx, typed: &Binding) -> Html {
     let form = Form::new(cx, |edit| Action::Fill(PromptEdit::Arguments(edit)));
-    let mut pairs = arguments.clone();
-    let mode = pairs.remove("x-match");
-    let modes = [
-        ("all", "all of them"),
-        ("any", "any of them"),
-        ("all-with-x", "all, x- headers too"),
-        ("any-with-x", "any, x- headers too"),
-    ];
+    let document = cx.editor.document();
+    let used = header_use(document, typed);
+    let mode = Field::new("Must match")
+        .amqp("x-match")
+        .help(used.about_mode);
+    let modes = document.settings.dialect.match_modes;
     html! {
         <>
-            { Field::new("Headers").pairs(&pairs, form.commit(TableEdit::Conditions)) }
-            { Field::new("Must match").amqp("x-match").select(&modes, mode.as_ref().and_then(Value::as_str).unwrap_or("all"),
-                form.commit(TableEdit::match_mode)) }
+            { Field::new("Headers").help(&used.about_pairs).pairs(&used.pairs, form.commit(TableEdit::Conditions)) }
+            { form.select(mode, modes, used.mode, TableEdit::match_mode) }
         </>
     }
 }

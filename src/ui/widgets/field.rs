@@ -2,13 +2,15 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::pairs::Pairs;
 use super::{checked, parse_number, prose, value_of};
 use crate::broker::{Table, Text};
 use crate::ui::Commit;
+use crate::ui::typed::{dropped, mark};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Field {
@@ -181,27 +183,44 @@ fn Labelled(props: &Props) -> Html {
             ..Typed::default()
         });
     }
+    let is_toggle = *control == Control::Toggle;
+    let is_choice = is_toggle || matches!(control, Control::Select(_));
     use_effect({
-        let (element, value) = (element.clone(), value.clone());
+        let (element, value, typed) = (element.clone(), value.clone(), typed.clone());
         // A refused choice must spring back, which attributes alone do not do.
-        move || match element.get().map(|node| node.node_name()).as_deref() {
-            Some("SELECT") => element
-                .cast::<HtmlSelectElement>()
-                .map_or((), |s| s.set_value(&value)),
-            _ => element
-                .cast::<HtmlInputElement>()
-                .map_or((), |i| i.set_checked(value == "true")),
+        move || match element.cast::<Element>() {
+            Some(it) if is_toggle => it
+                .unchecked_ref::<HtmlInputElement>()
+                .set_checked(value == "true"),
+            Some(it) if is_choice => it.unchecked_ref::<HtmlSelectElement>().set_value(&value),
+            Some(it) => mark(&it, typed.borrow().error.as_deref()),
+            None => {}
         }
     });
-    let is_toggle = *control == Control::Toggle;
+    use_effect_with((), {
+        let typed = typed.clone();
+        move |()| {
+            move || {
+                _ = typed
+                    .take()
+                    .error
+                    .filter(|_| !is_choice)
+                    .map(|it| dropped(&it))
+            }
+        }
+    });
     let onchange = Callback::from({
         let (typed, update, commit) = (typed.clone(), update.clone(), props.commit.clone());
         move |event: Event| {
             let text = match is_toggle {
                 true => checked(&event).to_string().into(),
-                false => value_of(&event),
+                false if is_choice || typed.borrow().text.is_some() => value_of(&event),
+                false => return,
             };
             let error = commit.emit(text).err();
+            if !is_choice {
+                mark(&event.target_unchecked_into(), error.as_deref());
+            }
             let mut typed = typed.borrow_mut();
             typed.text.take_if(|_| error.is_none());
             typed.error = error;
@@ -228,12 +247,12 @@ fn Labelled(props: &Props) -> Html {
     let placeholder = (!field.placeholder.is_empty()).then(|| field.placeholder.clone());
     let input = match control {
         Control::Text | Control::Number => html! {
-            <input id={&id} value={shown} {placeholder} aria-describedby={&about} aria-invalid={invalid}
+            <input ref={element} id={&id} value={shown} {placeholder} aria-describedby={&about} aria-invalid={invalid}
                 inputmode={(*control == Control::Number).then_some("decimal")}
                 autocomplete="off" autocapitalize="off" spellcheck="false" {oninput} {onchange} />
         },
         Control::Area => html! {
-            <textarea id={&id} rows="4" value={shown} {placeholder} aria-describedby={&about}
+            <textarea ref={element} id={&id} rows="4" value={shown} {placeholder} aria-describedby={&about}
                 aria-invalid={invalid} {oninput} {onchange} />
         },
         Control::Toggle => html! {

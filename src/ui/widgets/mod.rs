@@ -17,6 +17,7 @@ pub use form::Form;
 pub use icons::icon;
 pub use overlay::{close_menus, dialog, menu};
 
+pub use super::typed::stops_at_refusal as has_error;
 use crate::broker::Text;
 use crate::document::wiring::visible;
 
@@ -46,8 +47,10 @@ pub fn icon_button_if(
     onclick: Callback<MouseEvent>,
 ) -> Html {
     let label = AttrValue::from(label.to_string());
+    // A double click must not delete the next thing too.
+    let once = (path == icons::TRASH).then_some("once");
     html! {
-        <button type="button" class="icon-button" title={&label} aria-label={&label}
+        <button type="button" class={classes!("icon-button", once)} title={&label} aria-label={&label}
             aria-disabled={(!enabled).then_some("true")} onclick={enabled.then_some(onclick)}>
             { icon(path) }
         </button>
@@ -118,12 +121,6 @@ pub fn parse_number(text: &str) -> Option<f64> {
     // JavaScript also reads `0x10`, and takes nothing for zero.
     let is_decimal = !text.is_empty() && text.chars().all(|it| "0123456789.+-eE".contains(it));
     (is_decimal && number.is_finite()).then_some(number)
-}
-
-/// Whether a field within what `selector` finds is showing a refusal.
-pub fn has_error(selector: &str) -> bool {
-    let found = gloo::utils::document().query_selector(&format!("{selector} .field-error"));
-    found.is_ok_and(|error| error.is_some())
 }
 
 pub fn checked(event: &Event) -> bool {

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::{icon, icon_button, icons, prose};
 use crate::editor::{Action, Notice};
 use crate::ui::dom::{focus, within};
-use crate::ui::{Cx, Handle};
+use crate::ui::{Cx, Handle, typed};
 
 /// Choosing a `.menu-item` closes it.
 pub fn menu(label: &str, items: Html) -> Html {
@@ -28,6 +28,7 @@ pub fn close_menus(unless: Option<&Event>) -> bool {
     let Some(menu) = menu.filter(|_| !unless.is_some_and(|event| within(event, open))) else {
         return false;
     };
+    typed::hand_over();
     _ = menu.remove_attribute("open");
     focus(menu.first_element_child().filter(|_| unless.is_none()));
     true
@@ -51,14 +52,15 @@ struct ModalProps {
 fn Modal(props: &ModalProps) -> Html {
     let element = use_node_ref();
     use_effect_with(element.clone(), |element| {
-        let opener = document().active_element();
         _ = element
             .cast::<HtmlDialogElement>()
             .map(|dialog| dialog.show_modal());
-        move || focus(opener)
     });
     let handle = props.handle.clone();
-    let close = Callback::from(move |()| handle.send(Action::Dialog(None)));
+    let close = Callback::from(move |()| {
+        typed::hand_over();
+        handle.send(Action::Dialog(None));
+    });
     let on_backdrop = {
         let close = close.clone();
         move |event: MouseEvent| {

@@ -5,10 +5,7 @@ use crate::broker::{ExchangeType, Map, Set, Text};
 use crate::document::{Id, code};
 
 pub fn dead_end(facts: &Facts, cases: &mut Cases) {
-    let mut first_key: Map<&str, &Text> = Map::default();
-    for sent in facts.sent.iter().rev() {
-        first_key.insert(&sent.draft.exchange, &sent.draft.routing_key);
-    }
+    let sent_to: Set<&str> = facts.sent.iter().map(|it| &*it.draft.exchange).collect();
     let mut fed: Set<Id> = facts.links.iter().map(|l| l.binding.destination).collect();
     for (_, _, producer) in facts.document.producers() {
         fed.extend(&producer.exchanges);
@@ -21,10 +18,11 @@ pub fn dead_end(facts: &Facts, cases: &mut Cases) {
     let settings = facts.routes.queues().map(|id| facts.routes.settings(id));
     let named = settings.filter_map(|it| it.dead_letter_exchange.as_deref());
     let takes_dead_letters: Set<&str> = named.collect();
+    let mut arriving = arriving_keys(facts);
     for (id, _) in exchanges {
         let name = &*facts.node(id).name;
-        let key = first_key.get(name).copied().cloned();
-        let is_fed = key.is_some() || fed.contains(&id);
+        let is_sent_to = sent_to.contains(name);
+        let is_fed = is_sent_to || fed.contains(&id);
         let is_idle = !facts.is_own(id) || takes_dead_letters.contains(name);
         if !facts.is_dead_end(name) || (is_idle && !is_fed) {
             continue;
@@ -34,12 +32,42 @@ pub fn dead_end(facts: &Facts, cases: &mut Cases) {
              is dropped, not saved for later.",
             code(name)
         );
-        let severity = graded(key.is_some(), Error, graded(is_fed, Warning, Hint));
+        let severity = graded(is_sent_to, Error, graded(is_fed, Warning, Hint));
         let case = cases.add(severity, id, message);
-        case.fix("Bind a new queue", move |r| {
-            r.bind_new_queue(id, key.as_deref().unwrap_or_default());
-        });
+        let keys = arriving.remove(name).unwrap_or_default();
+        case.fix("Bind a new queue", move |r| r.bind_for_lost(id, &keys));
     }
+}
+
+/// By exchange, the keys that scripts, dead letters and bindings from other exchanges bring to it.
+fn arriving_keys<'a>(facts: &'a Facts) -> Map<&'a str, Vec<Text>> {
+    let mut keys: Map<&str, Vec<Text>> = Map::default();
+    let mut add = |name, key: &Text| keys.entry(name).or_default().push(key.clone());
+    for sent in &facts.sent {
+        for exchange in sent.routing.iter().flat_map(|it| it.exchanges()) {
+            add(
+                &*facts.routes.exchange(exchange).name,
+                &sent.draft.routing_key,
+            );
+        }
+    }
+    for queue in facts.routes.queues() {
+        let settings = facts.routes.settings(queue);
+        if let (Some(name), Some(key)) = (&settings.dead_letter_exchange, &settings.dead_letter_key)
+        {
+            add(name, key);
+        }
+    }
+    for link in &facts.links {
+        let (to, key) = (facts.node(link.binding.destination), &link.binding.key);
+        let is_pattern = key.split('.').any(|word| word == "*" || word == "#");
+        let is_exact =
+            link.kind == ExchangeType::Direct || (link.kind == ExchangeType::Topic && !is_pattern);
+        if is_exact && to.exchange().is_some() {
+            add(&to.name, key);
+        }
+    }
+    keys
 }
 
 pub fn missing_alternate(facts: &Facts, cases: &mut Cases) {

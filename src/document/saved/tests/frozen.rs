@@ -91,6 +91,7 @@ fn nodes_keep_their_meaning() {
         messages: vec![first, second],
         rate: 2.5,
         repeat: true,
+        estimate: false,
     };
     assert_eq!(node(1).producer(), Some(&producer));
     assert_eq!(node(1).at, Point::new(0.0, -12.25));

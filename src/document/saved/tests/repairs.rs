@@ -199,7 +199,7 @@ fn refusals_name_the_place_and_the_cause() {
             "'bindings': [{'source': 'x'}]".into(),
             "`destination` of binding 1 is missing",
         ),
-        ("'amqp_playground': 2".into(), "newer"),
+        ("'amqp_playground': 3".into(), "newer"),
         ("'amqp_playground': '1'".into(), "the format's number"),
         (many("nodes", limits::NODES + 1), "100,001 nodes"),
         (many("bindings", limits::BINDINGS + 1), "limit is 200,000"),

@@ -134,7 +134,8 @@ impl Program<'_> {
         let text_only: Set<Text> = (self.routes().text_only_headers().into_iter())
             .map(Text::from)
             .collect();
-        for (id, node, producer) in document.producers().filter(|it| scope.has(it.0)) {
+        let producers = document.producers().filter(|it| !it.2.estimate);
+        for (id, node, producer) in producers.filter(|it| scope.has(it.0)) {
             let mut steps = Vec::new();
             for draft in &producer.messages {
                 serial += 1;

@@ -15,6 +15,8 @@ export interface Finding {
   /** The names of what it is about. */
   subject: string;
   message: string;
+  /** Whether the broker would refuse to import the file, or to declare the drawing, over this. */
+  refused: boolean;
 }
 
 /** A message, and the names of exactly the queues that should get it. */

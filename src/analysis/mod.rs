@@ -14,4 +14,7 @@ pub mod sketch;
 pub mod survey;
 
 pub use capacity::{Capacity, capacity};
-pub use check::{Finding, Fix, Severity, check, problems};
+pub use check::{
+    Brokers, Finding, Fix, Flaw, Outcome, Part, Severity, Written, check, check_file, only,
+    plugin_of_policy_key, policy_verdict, problems,
+};

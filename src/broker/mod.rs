@@ -33,9 +33,9 @@ pub use event::{Cause, Delivery, DropReason, Entity, Event, Fate};
 pub use exchange::{HashChoice, HashSource, HeaderRule, hash_weight};
 pub use ids::{BindingId, ConsumerId, Destination, ExchangeId, QueueId};
 pub use message::{Death, DeathReason, Lineage, Message, routing_keys};
-#[allow(unused_imports)]
-pub use policy::validate_policy;
-pub use policy::{APPLY_TO, PolicyTier, Reading, is_simulated_policy_key, validate_drawn_policy};
+pub use policy::{
+    APPLY_TO, PolicyTier, Reading, is_simulated_policy_key, validate_drawn_policy, validate_policy,
+};
 pub use refusal::{Refusal, code};
 pub use routes::{Hop, InForce, Routes, Routing, Via};
 pub use settings::{Overflow, QueueSettings, QueueType, Source};

@@ -28,7 +28,7 @@ pub use words::{count, duration, exchange_name, grouped, list, name_order, name_
 
 use crate::broker::{
     BindingSpec, DestinationKind, Dialect, ExchangeSpec, ExchangeType, Map, PolicySpec, PolicyTier,
-    QueueSpec, QueueType, Text,
+    QueueSpec, QueueType, Table, Text,
 };
 
 /// Names a node or a binding for as long as the drawing lives. It is also its tag on the broker, so never 0.
@@ -54,6 +54,8 @@ pub struct Settings {
     pub title: Text,
     pub dialect: Dialect,
     pub vhost: Text,
+    /// The description, tags and so on that an import had for the virtual host, if it listed it.
+    pub vhost_metadata: Option<Table>,
     /// The type of a queue that names none.
     pub default_queue_type: QueueType,
     /// How long a message takes over one leg of its journey.
@@ -68,6 +70,7 @@ impl Default for Settings {
             title: "".into(),
             dialect: Dialect::default(),
             vhost: "/".into(),
+            vhost_metadata: None,
             default_queue_type: QueueType::Classic,
             travel_ms: 700,
             seed: 1,

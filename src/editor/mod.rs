@@ -150,7 +150,8 @@ impl Editor {
     }
 
     pub fn findings(&self) -> &[Finding] {
-        let check = || analysis::check(self.document());
+        let written = self.import().and_then(|it| it.report().written.as_deref());
+        let check = || analysis::check_file(self.document(), written);
         self.findings.get_or_init(check)
     }
 

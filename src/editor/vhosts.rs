@@ -30,6 +30,7 @@ impl Editor {
 
     pub(super) fn belong_to(&mut self, import: Option<Import>) {
         self.import = import.map(OpenImport::new);
+        self.findings.take();
         if self.import.is_some() {
             self.screen.panel = Panel::Summary;
         }
@@ -51,6 +52,7 @@ impl Editor {
         self.open(drawing);
         (self.import, self.history, self.screen.dialog) = (import, history, dialog);
         self.screen.panel = Panel::Summary;
+        self.findings.take();
         Ok(())
     }
 }

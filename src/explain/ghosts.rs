@@ -1,7 +1,7 @@
 //! What is drawn but not on the broker. Routing never sees it, so reasons have to be told of it.
 
 use crate::broker::{Map, Text};
-use crate::document::{Document, Id, Node, code};
+use crate::document::{Document, Id, Node, code, exchange_name};
 use crate::topology::Ghost;
 
 #[derive(Default)]
@@ -12,8 +12,10 @@ pub struct Ghosts {
     pub(super) exchanges: Map<Text, String>,
     /// By a live exchange's name: a sentence on a ghost that it is drawn leading to.
     pub(super) after_exchange: Map<Text, String>,
-    /// By a live queue's name: a sentence on a ghost exchange that it is drawn bound to.
+    /// By a live queue's name: a sentence on a ghost exchange or binding that is drawn leading to it.
     pub(super) before_queue: Map<Text, String>,
+    /// The same, by a live exchange's name.
+    pub(super) before_exchange: Map<Text, String>,
 }
 
 impl Ghosts {
@@ -34,16 +36,39 @@ impl Ghosts {
                 .map(|it| (node.name.clone(), absent(node, it)));
             found.exchanges.extend(told);
         }
-        for binding in document.bindings.values() {
+        for (id, binding) in &document.bindings {
             let [from, to] = [binding.source, binding.destination];
             let (Some(source), Some(target)) = (document.node(from), document.node(to)) else {
                 continue;
             };
+            let before = if target.queue().is_some() {
+                &mut found.before_queue
+            } else {
+                &mut found.before_exchange
+            };
             let (told, live, verb, node, ghost) = match (ghosts.get(&from), ghosts.get(&to)) {
-                (None, Some(it)) => (&mut found.after_exchange, source, "leads", target, it),
-                (Some(it), None) if target.queue().is_some() => {
-                    (&mut found.before_queue, target, "is bound", source, it)
+                (None, None) => {
+                    if let Some(Ghost { reason, .. }) = ghosts.get(id) {
+                        let (to, from, key) = (
+                            code(&target.name),
+                            exchange_name(&source.name),
+                            code(&binding.key),
+                        );
+                        let told = format!(
+                            "In the drawing, {to} is bound to {from} with the key {key}, but a broker refuses that binding. {reason}"
+                        );
+                        before
+                            .entry(target.name.clone())
+                            .or_insert_with(|| told.clone());
+                        found
+                            .after_exchange
+                            .entry(source.name.clone())
+                            .or_insert(told);
+                    }
+                    continue;
                 }
+                (None, Some(it)) => (&mut found.after_exchange, source, "leads", target, it),
+                (Some(it), None) => (before, target, "is bound", source, it),
                 _ => continue,
             };
             told.entry(live.name.clone()).or_insert_with(|| {

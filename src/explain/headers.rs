@@ -72,6 +72,12 @@ pub fn compare(
         return (pairs, arguments.is_empty(), text);
     }
     let (matched, mut text) = routing(&pairs, rule.any, mode(arguments, rule));
+    let is_set = |table: &Table| table.get("x-match").is_some();
+    if !is_set(arguments) && is_set(exchange_arguments) && !dialect.exchange_sets_match_mode {
+        text += " The `x-match` on the exchange is ignored: it belongs on the binding.";
+    } else if !matched && is_set(&message.headers) {
+        text += " The message's own `x-match` is ignored: it belongs on the binding.";
+    }
     if let Some(ignored) = pairs.iter().find(|pair| pair.standing == Standing::Ignored) {
         text += &format!(
             " {} is ignored, because its name starts with `x-`.",

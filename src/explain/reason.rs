@@ -64,14 +64,69 @@ impl<'a> Why<'a> {
                 self.tell_distance(queue, &mut reason)
             }
         }
-        match self.ghosts.before_queue.get(&reason.queue) {
+        match self
+            .ghosts
+            .before_queue
+            .get(&reason.queue)
+            .or_else(|| self.ghost_on_the_way(queue))
+        {
             Some(ghost) if standing == Standing::Unbound => reason.opening.clone_from(ghost),
-            Some(ghost) if !reason.reached => {
-                reason.closing = format!("{} {ghost}", reason.closing).trim_start().into();
-            }
+            Some(ghost) if !reason.reached => append(&mut reason.closing, ghost),
             _ => {}
         }
         reason
+    }
+
+    /// A refused binding into an exchange that the queue is bound to, and that the message missed.
+    fn ghost_on_the_way(&self, queue: QueueId) -> Option<&String> {
+        let sources = self
+            .routes
+            .bindings_to(Destination::Queue(queue))
+            .map(|id| self.routes.source(id));
+        let mut missed = sources.filter(|id| !self.exits.contains_key(id));
+        missed.find_map(|id| {
+            self.ghosts
+                .before_exchange
+                .get(&self.routes.exchange(id).name)
+        })
+    }
+
+    /// How the message came to an exchange, in a sentence for each of the last hops.
+    fn way_to(&self, mut at: ExchangeId) -> String {
+        let mut way = Vec::new();
+        while at != self.routing.start && way.len() < HOPS {
+            let hop = &self.routing.hops[self.arrivals[&Destination::Exchange(at)][0]];
+            way.insert(
+                0,
+                match hop.via {
+                    Via::Alternate => self.step(hop.from, hop.via, hop.to).text,
+                    _ => format!(
+                        "{} passed the message to {}.",
+                        code(&self.routes.exchange(hop.from).name),
+                        code(self.routes.name(hop.to))
+                    ),
+                },
+            );
+            at = hop.from;
+        }
+        way.join(" ")
+    }
+
+    /// Where an exchange that matched nothing sent the message instead.
+    fn fall_from(&self, from: ExchangeId) -> Option<String> {
+        let (exits, name) = (self.exits.get(&from)?, self.routes.alternate(from)?);
+        match self.routes.find_alternate(from) {
+            Some(to) => exits.fell_back.then(|| {
+                self.step(from, Via::Alternate, Destination::Exchange(to))
+                    .text
+            }),
+            None => exits.matched.is_none().then(|| {
+                format!(
+                    "The alternate exchange, {}, is not on the broker.",
+                    code(name)
+                )
+            }),
+        }
     }
 
     fn tell_arrival(&self, queue: QueueId, reason: &mut Reason<'a>) {
@@ -120,6 +175,13 @@ impl<'a> Why<'a> {
                 count(tried.len() as u64, "binding")
             );
         }
+        if let Some(nearest) = tried.first().map(|id| self.routes.source(*id)) {
+            reason.opening = self.way_to(nearest);
+            append(
+                &mut reason.closing,
+                &self.fall_from(nearest).unwrap_or_default(),
+            );
+        }
     }
 
     /// For a queue that is bound to no exchange that had the message.
@@ -133,13 +195,17 @@ impl<'a> Why<'a> {
         let stopped = sources().find_map(|source| Some((source, *self.stops.get(&source)?)));
         reason.opening = if let Some((source, stop)) = stopped {
             reason.steps.push(self.step(stop.from, stop.via, stop.to));
-            let early = match stop.to == Destination::Exchange(source) {
+            reason.closing = self.fall_from(stop.from).unwrap_or_default();
+            let mut early = match stop.to == Destination::Exchange(source) {
                 true => String::new(),
                 false => format!(
                     " The way there leads through {}.",
                     code(self.routes.name(stop.to))
                 ),
             };
+            if stop.from != self.routing.start {
+                early = format!("{early} {}", self.way_to(stop.from));
+            }
             format!(
                 "{name} is bound to {}, and the message never got there.{early}",
                 named(source)
@@ -161,4 +227,8 @@ impl<'a> Why<'a> {
             )
         };
     }
+}
+
+fn append(text: &mut String, sentence: &str) {
+    *text = format!("{text} {sentence}").trim().into();
 }

@@ -96,7 +96,11 @@ impl<'a> Why<'a> {
             ExchangeType::Topic => {
                 let (matched, key, aside) = self.best_key(&|key| matches(wanted, key, dialect));
                 let pieces = align(wanted, key, dialect);
-                let text = topic::sentence(wanted, key, &pieces, dialect) + &aside;
+                let mqtt =
+                    topic::mqtt_tip(&exchange.name, wanted, key, dialect).filter(|_| !matched);
+                let text = topic::sentence(wanted, key, &pieces, dialect)
+                    + &mqtt.unwrap_or_default()
+                    + &aside;
                 (matched, Evidence::Words(pieces), text)
             }
             ExchangeType::Fanout => {

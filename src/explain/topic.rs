@@ -2,7 +2,7 @@
 
 use crate::broker::Dialect;
 use crate::document::{code, list};
-use crate::pattern::{Fit, Piece, has_wildcard, is_wildcard, matches};
+use crate::pattern::{Fit, MQTT_SPELLING, Piece, from_mqtt, has_wildcard, is_wildcard, matches};
 
 use super::direct::slip;
 
@@ -26,6 +26,26 @@ pub fn sentence(pattern: &str, key: &str, pieces: &[Piece], dialect: Dialect) ->
         text += tip(pattern, key, pieces);
     }
     text
+}
+
+/// For a miss on the exchange that MQTT clients use, or one that AMQP's spelling would mend.
+pub fn mqtt_tip(exchange: &str, pattern: &str, key: &str, dialect: Dialect) -> Option<String> {
+    let [new_pattern, new_key] = [pattern, key].map(from_mqtt);
+    let would_match = matches(
+        new_pattern.as_deref().unwrap_or(pattern),
+        new_key.as_deref().unwrap_or(key),
+        dialect,
+    );
+    let (written, meant) = new_pattern
+        .map(|it| (pattern, it))
+        .or(new_key.map(|it| (key, it)))?;
+    (would_match || exchange == "amq.topic").then(|| {
+        format!(
+            " {} is read letter for letter.{MQTT_SPELLING} Write {}.",
+            code(written),
+            code(&meant)
+        )
+    })
 }
 
 fn words(words: &[&str]) -> String {

@@ -7,12 +7,12 @@ mod layout;
 #[cfg(test)]
 pub mod samples;
 
-#[cfg(feature = "tools")]
-pub use export::to_listing;
 pub use export::{Arrow, Language, Sequence, Stroke};
-pub use export::{Format, to_definitions};
+pub use export::{Format, cautions, to_definitions};
+#[cfg(feature = "tools")]
+pub use export::{all_definitions, to_listing};
 pub use hosts::{Host, Import};
-pub use import::{Imported, Report, Section, import};
+pub use import::{AllImported, Imported, Removed, Report, Section, import, import_all};
 pub use layout::{LEGIBLE_ZOOM, tidy};
 
 use crate::document::{Document, Id};

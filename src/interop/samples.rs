@@ -42,7 +42,7 @@ pub fn real_drawings() -> Vec<(String, Document)> {
     let mut drawings = Vec::new();
     for (name, text) in real_files() {
         if let Ok(fullest) = parse_json(&text).and_then(|json| import(&json, None)) {
-            for vhost in &fullest.vhosts {
+            for vhost in &*fullest.vhosts {
                 drawings.push((format!("{name} {vhost}"), read(&text, Some(vhost)).document));
             }
         }

@@ -51,7 +51,8 @@ fn drawn(handle: &Handle, _: JsValue) -> Result<JsValue, JsError> {
         exercise: handle.shared_document().exercise.clone(),
         ..Document::clone(editor.own_document())
     };
-    Ok(Topology::from_document(drawn.into()).into())
+    let report = editor.import().map(|it| it.report().clone());
+    Ok(Topology::from_document(drawn.into(), report).into())
 }
 
 fn publish(handle: &Handle, message: JsValue) -> Result<JsValue, JsError> {

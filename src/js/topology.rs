@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::broker::{Broker, from_js};
 use crate::api;
 use crate::document::Document;
+use crate::interop::Report;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("../../npm/results.d.ts");
@@ -17,8 +18,8 @@ const TYPES: &str = include_str!("../../npm/results.d.ts");
 pub struct Topology(api::Topology);
 
 impl Topology {
-    pub(crate) fn from_document(document: Rc<Document>) -> Self {
-        Self(api::Topology::from_document(document))
+    pub(crate) fn from_document(document: Rc<Document>, report: Option<Rc<Report>>) -> Self {
+        Self(api::Topology::from_document(document, report))
     }
 }
 
@@ -46,6 +47,23 @@ impl Topology {
     #[wasm_bindgen(getter)]
     pub fn warnings(&self) -> Vec<String> {
         self.0.warnings().to_vec()
+    }
+
+    /// The broker whose rules it follows. For definitions, the version that they name chooses.
+    #[wasm_bindgen(getter, unchecked_return_type = "Dialect")]
+    pub fn dialect(&self) -> String {
+        self.0.dialect().into()
+    }
+
+    /// The same topology on another broker, as if its text were given to that one.
+    #[wasm_bindgen(js_name = withDialect)]
+    pub fn with_dialect(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Dialect")] dialect: JsValue,
+    ) -> Result<Topology, JsError> {
+        Ok(Self(
+            self.0.with_dialect(&string(&dialect, "The dialect")?)?,
+        ))
     }
 
     /// A fresh broker with this topology declared, and no consumers.

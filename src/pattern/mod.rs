@@ -100,3 +100,35 @@ fn spell(words: &[&str], dialect: Dialect) -> Option<String> {
         .into_iter()
         .find(|key| key_words(key, dialect) == words)
 }
+
+pub const MQTT_SPELLING: &str = " That is MQTT's spelling, which RabbitMQ translates only for MQTT clients: in AMQP its `/` is `.` and its `+` is `*`.";
+
+/// A key or pattern with slashes between its words, or `+` for one, as AMQP spells it.
+pub fn from_mqtt(topic: &str) -> Option<String> {
+    let words = topic
+        .split(['/', '.'])
+        .map(|word| if word == "+" { "*" } else { word });
+    Some(words.collect::<Vec<_>>().join(".")).filter(|spelled| spelled != topic)
+}
+
+/// Whether some key matches both patterns.
+pub fn overlap(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|pattern| pattern_words(pattern, Dialect::default()));
+    // For the words of `a` so far, whether each start of `b` can stand for the same key.
+    let mut row = vec![false; b.len() + 1];
+    for i in 0..=a.len() {
+        let (above, word) = (row.clone(), i.checked_sub(1).map(|at| a[at]));
+        for j in 0..=b.len() {
+            let other = j.checked_sub(1).map(|at| b[at]);
+            row[j] = match (word, other) {
+                (None, None) => true,
+                (Some("#"), _) | (_, Some("#")) => above[j] || j > 0 && row[j - 1],
+                (Some(word), Some(other)) => {
+                    above[j - 1] && (word == other || word == "*" || other == "*")
+                }
+                _ => false,
+            };
+        }
+    }
+    row[b.len()]
+}

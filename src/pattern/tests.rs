@@ -204,3 +204,17 @@ fn work_is_bounded_but_allows_many_plain_patterns() {
         5001
     );
 }
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn two_patterns_overlap_when_the_search_finds_a_key_for_both(
+        a in "[ab*#](\\.[ab*#]){0,3}",
+        b in "[ab*#](\\.[ab*#]){0,3}",
+    ) {
+        let keys = Keys { dialect: Dialect::default(), like: &[] };
+        let both = keys.compare(&[&a], &[&b]).ok().unwrap().both;
+        prop_assert_eq!(super::overlap(&a, &b), both.is_some());
+    }
+}

@@ -109,7 +109,12 @@ impl Sim {
     }
 
     /// From its exchange towards its queues.
-    pub(super) fn head_for_queues(&mut self, message: Rc<Message>, routing: Routing, producer: Option<Id>) {
+    pub(super) fn head_for_queues(
+        &mut self,
+        message: Rc<Message>,
+        routing: Routing,
+        producer: Option<Id>,
+    ) {
         let (serial, routes) = (message.serial, self.state.broker.routes().clone());
         self.count_at_exchanges(&routes, &routing);
         let exchange = exchange_node(&routes, routing.start);

@@ -21,7 +21,7 @@ pub fn compare(drawing: Document, text: &str, drawing_is_newer: bool) -> Result<
     let read = |vhost| Topology::parse(text, vhost);
     let other = read(Some(&*drawing.settings.vhost)).or_else(|_| read(None));
     let other = other.map_err(|error| error.to_string())?;
-    let own = Topology::from_document(Rc::new(drawing));
+    let own = Topology::from_document(Rc::new(drawing), None);
     let [old, new] = if drawing_is_newer {
         [&other, &own]
     } else {

@@ -11,6 +11,8 @@ Usage: ./dev rabbitmq COMMAND
   check [CASES...]               compare recorded cases with RabbitMQ (default: tests/conformance)
   differences [CASES...]         store where another version departs from the recorded cases
   import DEFINITIONS             show what RabbitMQ makes of a definitions file
+  verdicts CASES [--check]       record whether RabbitMQ takes each definitions file of a list
+  healthy                        record the exports of a broker that is in use
   exports [--only NAME...]       run every example's definitions and four programs against RabbitMQ
   route-cost                     time RabbitMQ's own routing
 
@@ -78,6 +80,14 @@ run_rabbitmq() {
         need_node_client
         start_rabbitmq
         python tools/rabbitmq/exports.py "${@:2}"
+        ;;
+    verdicts)
+        start_rabbitmq
+        python tools/rabbitmq/imports.py "${@:2}"
+        ;;
+    healthy)
+        start_rabbitmq
+        python tools/rabbitmq/healthy.py tests/imports/exports
         ;;
     route-cost)
         start_rabbitmq

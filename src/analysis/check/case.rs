@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::fix::Repair;
-use super::{Fix, Severity};
+use super::{Fix, Part, Severity};
+use crate::broker::{PolicyTier, Text};
 use crate::document::{Document, Id};
 
 #[derive(Clone, PartialEq)]
@@ -11,6 +12,8 @@ pub struct Case {
     pub severity: Severity,
     pub subject: String,
     pub message: String,
+    pub refused: bool,
+    pub part: Part,
     pub ids: Vec<Id>,
     pub fix: Option<Fix>,
 }
@@ -48,16 +51,32 @@ impl<'a> Cases<'a> {
             Some(binding) => format!("{} → {}", label(binding.source), label(binding.destination)),
             None => label(id).into(),
         };
-        self.add_named(severity, subject, message).with(id)
+        let case = self.add_named(severity, subject, message);
+        case.part = Part::Drawn(id);
+        case.with(id)
     }
 
-    /// A case about something that is not drawn, such as a policy.
+    pub fn add_policy(
+        &mut self,
+        severity: Severity,
+        tier: PolicyTier,
+        name: &Text,
+        message: String,
+    ) -> &mut Case {
+        let case = self.add_named(severity, name.to_string(), message);
+        case.part = Part::policy(tier, name);
+        case
+    }
+
+    /// A case about something that is neither drawn nor a policy.
     pub fn add_named(&mut self, severity: Severity, subject: String, message: String) -> &mut Case {
         let cases = &mut self.by_severity[severity as usize];
         cases.push(Case {
             severity,
             subject,
             message,
+            refused: false,
+            part: Part::Other,
             ids: Vec::new(),
             fix: None,
         });

@@ -1,8 +1,10 @@
 //! What several rules need to know about a drawing, worked out once.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::dead_letter::{self, DeadLetter};
+use super::{Flaw, Part, Written, slips};
 use crate::analysis::sample::HeaderTest;
 use crate::broker::{
     Budget, Dialect, ExchangeId, ExchangeType, Map, QueueId, Refusal, Routes, Routing, Set,
@@ -16,6 +18,12 @@ const WORK: usize = 1_000_000;
 
 pub struct Facts<'a> {
     pub document: &'a Document,
+    pub written: Option<&'a Written>,
+    /// Those of the file's flaws that count on this broker.
+    pub flaws: Vec<&'a Flaw>,
+    pub flaws_by_part: Map<Part, Vec<&'a Flaw>>,
+    /// The parts whose refusal has been reported as one of the drawing.
+    pub refused_parts: RefCell<Set<Part>>,
     pub routes: Rc<Routes>,
     pub ghosts: Map<Id, Ghost>,
     pub exchange_ids: Map<&'a str, Id>,
@@ -34,6 +42,8 @@ pub struct Facts<'a> {
     pub dead_letter_work: Budget,
     pub pattern_work: Budget,
     pub policy_work: Budget,
+    /// For suggestions, which are simply left out once it is spent.
+    pub name_work: Budget,
 }
 
 pub struct Link<'a> {
@@ -56,11 +66,16 @@ impl Sent<'_> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(document: &'a Document) -> Self {
+    pub fn new(document: &'a Document, written: Option<&'a Written>) -> Self {
         let declared = topology::declare(document);
         let routes = declared.routes().clone();
         let mut facts = Self {
             document,
+            written,
+            flaws: written.map(|it| it.flaws_of(document)).unwrap_or_default(),
+            flaws_by_part: Map::default(),
+            refused_parts: RefCell::default(),
+            name_work: Budget::new(WORK),
             ghosts: declared.ghosts,
             exchange_ids: document.exchange_ids(),
             links: Vec::new(),
@@ -81,6 +96,13 @@ impl<'a> Facts<'a> {
                 facts.links.push(Link { id, binding, kind });
             }
         }
+        for flaw in &facts.flaws {
+            facts
+                .flaws_by_part
+                .entry(flaw.part.clone())
+                .or_default()
+                .push(flaw);
+        }
         facts.follow_exchanges();
         facts.route_scripts();
         facts.dead_letters = dead_letter::trace(&facts);
@@ -100,6 +122,10 @@ impl<'a> Facts<'a> {
             if exchange.routes_as().is_none() {
                 self.opaque.insert(id);
             }
+        }
+        for name in self.written.iter().flat_map(|it| &it.unseen) {
+            pending.extend(self.exchange_id(name));
+            self.opaque.extend(self.exchange_id(name));
         }
         for (source, destination) in edges {
             let is_exchange = self.node(destination).exchange().is_some();
@@ -209,6 +235,31 @@ impl<'a> Facts<'a> {
             }
             _ => list(&queues.iter().map(name).collect::<Vec<_>>()),
         }
+    }
+
+    /// Definitions hold no clients, and then nothing follows from a queue's lack of consumers.
+    pub fn shows_clients(&self) -> bool {
+        !self.consumers.is_empty() || self.document.producers().next().is_some()
+    }
+
+    /// A sentence that offers the declared exchange or queue whose name is a slip away, if one is.
+    pub fn did_you_mean(&self, name: &str, is_exchange: bool) -> String {
+        let mut nodes = self
+            .document
+            .nodes
+            .values()
+            .take_while(|_| self.name_work.spend(1));
+        let meant = nodes.find(|node| {
+            let is_of_kind = if is_exchange {
+                node.exchange().is_some()
+            } else {
+                node.queue().is_some()
+            };
+            is_of_kind && !node.is_undeclared() && slips::is_slip(name, &node.name)
+        });
+        meant.map_or_else(String::new, |node| {
+            format!(" Is {} meant?", code(&node.name))
+        })
     }
 
     pub fn consumers_of(&self, queue: Id) -> &[(Id, &'a Consumer)] {

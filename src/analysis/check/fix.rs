@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::broker::{ExchangeType, Map, Set, Table, Text, Value, set_argument};
+use crate::broker::{
+    ExchangeType, Map, PolicySpec, PolicyTier, Set, Table, Text, Value, set_argument,
+};
 use crate::document::{Binding, Document, Exchange, Id, Kind, Node, Point, Queue, grouped, limits};
 
 type Edit = Rc<dyn Fn(&mut Repair)>;
@@ -119,6 +121,17 @@ impl Repair {
     pub fn edit(&mut self, id: Id, edit: &dyn Fn(&mut Kind)) {
         if let Some(node) = self.document.node_mut(id) {
             edit(&mut node.kind);
+        }
+    }
+
+    /// A policy that is left with nothing to set goes, as a broker refuses it.
+    pub fn edit_policy(&mut self, tier: PolicyTier, name: &str, edit: &dyn Fn(&mut PolicySpec)) {
+        let policies = self.document.policies_of_mut(tier);
+        if let Some(place) = policies.iter().position(|it| &*it.name == name) {
+            edit(&mut policies[place]);
+            if policies[place].definition.is_empty() {
+                policies.remove(place);
+            }
         }
     }
 

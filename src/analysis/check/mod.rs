@@ -4,12 +4,17 @@ mod case;
 mod dead_letter;
 mod facts;
 mod fix;
+mod plugins;
 mod rules;
+mod slips;
 #[cfg(test)]
 mod tests;
+mod written;
 
 pub use case::Case;
 pub use fix::{Fix, set_type};
+pub use plugins::{plugin_of_policy_key, policy_verdict};
+pub use written::{Brokers, Flaw, Outcome, Part, Written, only};
 
 use crate::broker::Map;
 use crate::broker::Set;
@@ -54,6 +59,10 @@ pub struct Finding {
     pub subject: String,
     /// The first case in full, then where else it was found.
     pub message: String,
+    /// Whether the broker would refuse to import the file, or to declare the drawing, over this.
+    pub refused: bool,
+    /// What each case is about.
+    pub parts: Vec<Part>,
     /// The nodes and bindings to mark.
     pub ids: Vec<Id>,
     /// Mends every case that has a fix.
@@ -65,7 +74,12 @@ pub struct Finding {
 
 /// Worst first, then in the order of the rules.
 pub fn check(document: &Document) -> Vec<Finding> {
-    let facts = Facts::new(document);
+    check_file(document, None)
+}
+
+/// As `check`, with what is known of the file that the drawing was imported from.
+pub fn check_file(document: &Document, written: Option<&Written>) -> Vec<Finding> {
+    let facts = Facts::new(document, written);
     let mut by_severity = Severity::ALL.map(|_| Vec::new());
     for rule in RULES {
         let mut cases = Cases::new(document);
@@ -78,6 +92,10 @@ pub fn check(document: &Document) -> Vec<Finding> {
 }
 
 fn group(rule: &Rule, mut cases: Vec<Case>) -> Option<Finding> {
+    // The message is that of the first case, and should say why the finding is a refusal.
+    if let Some(place) = cases.iter().position(|case| case.refused) {
+        cases.swap(0, place);
+    }
     let first = cases.first()?;
     let mut named = Set::default();
     let subjects: Vec<String> = cases
@@ -97,6 +115,8 @@ fn group(rule: &Rule, mut cases: Vec<Case>) -> Option<Finding> {
             0 => first.message.clone(),
             _ => format!("{} Also found at {}.", first.message, list(&others)),
         },
+        refused: cases.iter().any(|case| case.refused),
+        parts: cases.iter().map(|case| case.part.clone()).collect(),
         ids: cases
             .iter()
             .flat_map(|case| &case.ids)

@@ -147,14 +147,7 @@ impl Broker {
     ///
     /// The dialect is none of those.
     pub fn with_dialect(dialect: &str) -> Result<Self, Error> {
-        let Some(found) = Dialect::from_name(&dialect.trim().to_ascii_lowercase()) else {
-            let known = Dialect::ALL.map(|known| code(known.name())).join(", ");
-            let given = code(dialect);
-            return Err(Error::new(format!(
-                "The dialect must be one of {known}, not {given}."
-            )));
-        };
-        Ok(Self::from_core(broker::Broker::new(found)))
+        Ok(Self::from_core(broker::Broker::new(read_dialect(dialect)?)))
     }
 
     /// `core` must have no consumers, since they would have no names.
@@ -297,4 +290,14 @@ impl Broker {
         }
         Ok(Vec::new())
     }
+}
+
+pub(super) fn read_dialect(name: &str) -> Result<Dialect, Error> {
+    Dialect::from_name(&name.trim().to_ascii_lowercase()).ok_or_else(|| {
+        let known = Dialect::ALL.map(|known| code(known.name())).join(", ");
+        Error::new(format!(
+            "The dialect must be one of {known}, not {}.",
+            code(name)
+        ))
+    })
 }

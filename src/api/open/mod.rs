@@ -11,14 +11,14 @@ use serde_json::Value as Json;
 use crate::document::json::{ReadError, parse_json};
 use crate::document::saved::{self, Restored};
 use crate::document::{Document, code, link, list};
-use crate::interop::{self, Host, Import, Imported, Report};
+use crate::interop::{self, AllImported, Host, Import, Imported, Report};
 
 /// One virtual host.
 pub struct Opened {
     pub document: Document,
     /// What was repaired or, for definitions, the lines of the report.
     pub warnings: Vec<String>,
-    pub vhosts: Vec<String>,
+    pub vhosts: Rc<[String]>,
     /// Only definitions have one.
     pub report: Option<Report>,
 }
@@ -42,42 +42,80 @@ pub fn read(text: &str, vhost: Option<&str>) -> Result<Opened, ReadError> {
         Content::Drawing(restored, import) => return drawing(restored, import, vhost),
         Content::Definitions(json) => json,
     };
-    let Imported {
-        document,
-        vhosts,
-        report,
-    } = interop::import(&json, vhost)?;
-    Ok(Opened {
-        document,
-        warnings: report.lines(),
-        vhosts,
-        report: Some(report),
-    })
+    let mut imported = interop::import(&json, vhost)?;
+    imported.report.note_byte_order_mark(text);
+    Ok(imported.into())
+}
+
+impl From<Imported> for Opened {
+    fn from(
+        Imported {
+            document,
+            vhosts,
+            report,
+        }: Imported,
+    ) -> Self {
+        let (warnings, report) = (report.lines(), Some(report));
+        Self {
+            document,
+            warnings,
+            vhosts,
+            report,
+        }
+    }
+}
+
+/// As `read` for each virtual host, in the order of `Opened::vhosts`, with the text parsed once.
+#[cfg(feature = "tools")]
+pub fn read_all(text: &str) -> Result<Vec<Opened>, ReadError> {
+    match content(text)? {
+        Content::Definitions(json) => {
+            let hosts = import_all(&json, text)?.hosts.into_iter();
+            hosts.map(|host| Ok(host?.into())).collect()
+        }
+        Content::Drawing(restored, import) => {
+            let drawings: Vec<_> = import.iter().flat_map(Import::drawings).cloned().collect();
+            let mut shown = drawing(restored, import, None)?;
+            if drawings.is_empty() {
+                return Ok(vec![shown]);
+            }
+            let opened = |drawing: Rc<Document>| Opened {
+                document: Rc::unwrap_or_clone(drawing),
+                warnings: std::mem::take(&mut shown.warnings),
+                vhosts: shown.vhosts.clone(),
+                report: None,
+            };
+            Ok(drawings.into_iter().map(opened).collect())
+        }
+    }
+}
+
+fn import_all(json: &Json, text: &str) -> Result<AllImported, ReadError> {
+    let mut all = interop::import_all(json)?;
+    if let Ok(fullest) = &mut all.hosts[all.fullest] {
+        fullest.report.note_byte_order_mark(text);
+    }
+    Ok(all)
 }
 
 /// As `read`, with every virtual host. The fullest is the one on show.
 pub fn read_whole(text: &str) -> Result<Whole, ReadError> {
-    let json = match content(text)? {
+    let all = match content(text)? {
         Content::Drawing(restored, import) => return Ok(Whole::Drawing(restored, import)),
-        Content::Definitions(json) => json,
+        Content::Definitions(json) => import_all(&json, text)?,
     };
-    let host = |imported: Imported| Host {
-        report: Rc::new(imported.report),
-        drawing: Ok(Rc::new(imported.document)),
+    if let Err(error) = &all.hosts[all.fullest] {
+        return Err(error.clone());
+    }
+    let host = |(imported, name): (Result<Imported, ReadError>, &String)| match imported {
+        Ok(imported) => Host {
+            report: Rc::new(imported.report),
+            drawing: Ok(Rc::new(imported.document)),
+        },
+        Err(error) => unreadable(name, error),
     };
-    let mut fullest = interop::import(&json, None)?;
-    let names = std::mem::take(&mut fullest.vhosts);
-    let shown = names.iter().position(|name| *name == fullest.report.vhost);
-    let fullest = host(fullest);
-    let hosts = names
-        .iter()
-        .map(|name| match *name == fullest.report.vhost {
-            true => fullest.clone(),
-            false => {
-                interop::import(&json, Some(name)).map_or_else(|it| unreadable(name, it), host)
-            }
-        });
-    Import::new(hosts.collect(), shown.unwrap_or(0)).map(Whole::Definitions)
+    let hosts = all.hosts.into_iter().zip(&*all.names).map(host);
+    Import::new(hosts.collect(), all.fullest).map(Whole::Definitions)
 }
 
 fn unreadable(name: &str, error: ReadError) -> Host {
@@ -143,7 +181,7 @@ fn drawing(
         document = Document::clone(other);
     }
     Ok(Opened {
-        vhosts,
+        vhosts: vhosts.into(),
         document,
         warnings,
         report: None,

@@ -104,13 +104,13 @@ fn a_saved_import_has_every_host_and_report_and_no_secret() {
     assert!(lines(&again) == lines(&original) && !lines(&again).is_empty());
 
     let shop = read(&text, Some("shop")).unwrap();
-    assert_eq!(shop.vhosts, ["lab", "shop"]);
+    assert_eq!(*shop.vhosts, ["lab", "shop"]);
     assert!(shop.warnings.is_empty() && shop.document.queue_named("paid").is_some());
 }
 
 #[test]
 fn a_host_that_cannot_be_read_says_why_and_the_others_open() {
-    let mut import = import(&TWO_HOSTS.replace(r#""name": "trials", "#, ""));
+    let mut import = import(&TWO_HOSTS.replace("trials", &"t".repeat(256)));
     assert!(import.show(0).unwrap_err().contains("`lab` could not be"));
     assert_eq!(import.drawing().nodes.len(), 2);
     let (_, again) = Import::restore(import.to_json()).unwrap();

@@ -156,7 +156,11 @@ impl Topology {
 
     pub(crate) fn describe(&self, newer: &Self, found: &diff::Diff) -> Diff {
         let (old, new) = (&*self.document, &*newer.document);
-        let (before, after) = (&analysis::check(old), &analysis::check(new));
+        // A link has no file to find fault with, so against one only the drawings count.
+        let (before, after) = &match self.report.is_some() && newer.report.is_some() {
+            true => (self.findings(), newer.findings()),
+            false => (analysis::check(old), analysis::check(new)),
+        };
         let same = &found.parts.same;
         let earlier: Map<Id, Id> = same.iter().map(|(old, new)| (*new, *old)).collect();
         let added = new_findings(new, after, before, &|id| earlier.get(&id).copied());

@@ -8,6 +8,8 @@ mod results;
 mod test;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "tools")]
+pub(crate) mod whole_file;
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -18,8 +20,10 @@ pub use diff::{Change, Diff, Part, Recreation, RoutingChange, SettingChange, Unf
 pub use results::{Backlog, Capacity, ExchangeLoad, Explanation, Figure, Finding, Severity, Waste};
 pub use test::TestResult;
 
+use super::broker::read_dialect;
 use super::{Broker, Error, open, read_message};
 use crate::document::{Document, link};
+use crate::interop::Report;
 use crate::topology::{self, Declared};
 use crate::{analysis, explain, interop};
 
@@ -45,8 +49,10 @@ pub struct Topology {
     document: Rc<Document>,
     /// Definitions have no positions, and only a link needs them.
     laid_out: bool,
-    vhosts: Vec<String>,
+    vhosts: Rc<[String]>,
     warnings: Vec<String>,
+    /// Of the definitions that it was read from.
+    report: Option<Rc<Report>>,
     declared: OnceCell<Rc<Declared>>,
 }
 
@@ -58,24 +64,53 @@ impl Topology {
     ///
     /// The text is none of those, is damaged or past a limit, or has no such virtual host.
     pub fn parse(text: &str, vhost: Option<&str>) -> Result<Self, Error> {
-        let opened = open::read(text, vhost).map_err(Error::unreadable)?;
-        Ok(Self {
+        open::read(text, vhost)
+            .map(Self::from_opened)
+            .map_err(Error::unreadable)
+    }
+
+    fn from_opened(opened: open::Opened) -> Self {
+        Self {
             document: Rc::new(opened.document),
             laid_out: opened.report.is_none(),
             vhosts: opened.vhosts,
             warnings: opened.warnings,
+            report: opened.report.map(Rc::new),
             declared: OnceCell::new(),
-        })
+        }
     }
 
-    pub(crate) fn from_document(document: Rc<Document>) -> Self {
+    pub(crate) fn from_document(document: Rc<Document>, report: Option<Rc<Report>>) -> Self {
         Self {
-            vhosts: vec![document.settings.vhost.to_string()],
+            vhosts: vec![document.settings.vhost.to_string()].into(),
             document,
             laid_out: true,
             warnings: Vec::new(),
+            report,
             declared: OnceCell::new(),
         }
+    }
+
+    /// The broker whose rules it follows: `rabbitmq` (4.2), `rabbitmq-3.13`, `rabbitmq-4.3` or
+    /// `lavinmq`. For definitions, the version that they name chooses.
+    pub fn dialect(&self) -> &'static str {
+        self.document.settings.dialect.name()
+    }
+
+    /// The same topology on another broker, as if its text were given to that one.
+    ///
+    /// # Errors
+    ///
+    /// The name is none of those that `dialect` gives.
+    pub fn with_dialect(&self, dialect: &str) -> Result<Self, Error> {
+        let mut other = self.clone();
+        Rc::make_mut(&mut other.document).settings.dialect = read_dialect(dialect)?;
+        other.declared.take();
+        if let Some(report) = other.report.as_mut().filter(|_| !self.laid_out) {
+            Rc::make_mut(report).review_again(&other.document);
+            other.warnings = report.lines();
+        }
+        Ok(other)
     }
 
     /// Every virtual host in the text that was read. A drawing has one.
@@ -118,8 +153,12 @@ impl Topology {
 
     /// Likely mistakes, worst first.
     pub fn check(&self) -> Vec<Finding> {
-        let findings = analysis::check(&self.document);
-        findings.into_iter().map(Finding::new).collect()
+        self.findings().into_iter().map(Finding::new).collect()
+    }
+
+    pub(crate) fn findings(&self) -> Vec<analysis::Finding> {
+        let written = self.report.as_ref().and_then(|it| it.written.as_deref());
+        analysis::check_file(&self.document, written)
     }
 
     /// What the traffic costs a broker if every producer plays its script without end.

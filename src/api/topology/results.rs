@@ -59,10 +59,12 @@ pub struct Finding {
     pub subject: String,
     /// What is wrong, with names and keys in backticks.
     pub message: String,
+    /// Whether the broker would refuse to import the file, or to declare the drawing, over this.
+    pub refused: bool,
 }
 
 impl Finding {
-    pub(super) fn new(finding: analysis::Finding) -> Self {
+    pub(crate) fn new(finding: analysis::Finding) -> Self {
         Self {
             rule: finding.rule.into(),
             severity: match finding.severity {
@@ -72,6 +74,7 @@ impl Finding {
             },
             subject: finding.subject,
             message: finding.message,
+            refused: finding.refused,
         }
     }
 }

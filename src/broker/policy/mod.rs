@@ -77,6 +77,9 @@ pub struct Policy {
     /// The keys of its definition that are simulated.
     pub settings: Table,
     pattern: NamePattern,
+    /// By its `apply-to`.
+    named: Targets,
+    /// Those of them that have all its keys.
     targets: Targets,
 }
 
@@ -101,12 +104,29 @@ impl Policy {
             pattern: NamePattern::new(&spec.pattern)?,
             spec,
             settings,
+            named,
             targets: named & supported,
         })
     }
 
     pub fn matches(&self, name: &str, target: Targets) -> bool {
         self.targets & target != 0 && self.pattern.matches(name)
+    }
+
+    /// The key that keeps it from a queue that it would otherwise match.
+    pub fn unfit_key(&self, name: &str, target: Targets, dialect: Dialect) -> Option<&str> {
+        if self.named & !self.targets & target == 0 || !self.pattern.matches(name) {
+            return None;
+        }
+        let is_unfit = |key: &&str| {
+            Argument::for_policy_key(key)
+                .is_some_and(|row| row.policy_targets(dialect) & target == 0)
+        };
+        self.spec
+            .definition
+            .iter()
+            .map(|(key, _)| &**key)
+            .find(is_unfit)
     }
 
     /// The smaller wins. RabbitMQ leaves a tie undefined; here the first name takes it.

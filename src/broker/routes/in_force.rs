@@ -54,6 +54,16 @@ impl Routes {
         self.matching(tier, of).map(|policy| &policy.spec.name)
     }
 
+    /// The policy that the queue would be under if its type had one more key, and that key.
+    pub fn policy_passing_over(&self, id: QueueId) -> Option<(&PolicySpec, &str)> {
+        let (name, target) = (&self.queue(id).name, self.settings(id).kind.target());
+        let winner = self.winner(User, Destination::Queue(id));
+        let mut ahead = self.policies[User as usize]
+            .iter()
+            .take_while(|it| winner.is_none_or(|winner| it.spec.priority > winner.spec.priority));
+        ahead.find_map(|it| Some((&it.spec, it.unfit_key(name, target, self.dialect)?)))
+    }
+
     pub fn in_force(&self, of: Destination) -> InForce {
         let (mut settings, mut default_type) = (Vec::new(), None);
         let mut add = |key, found: Option<(&Value, Source)>| {

@@ -69,6 +69,11 @@ fn settings(top: &mut Fields, repairs: &mut Repairs) -> Result<Settings, ReadErr
         title: top.text("title", "")?,
         dialect: broker.and_then(Dialect::from_name).unwrap_or_default(),
         vhost: top.text("vhost", default::VHOST)?,
+        vhost_metadata: top
+            .get("vhost_metadata")
+            .is_some()
+            .then(|| top.table("vhost_metadata"))
+            .transpose()?,
         default_queue_type: queue_type
             .and_then(QueueType::from_name)
             .unwrap_or_default(),

@@ -72,6 +72,7 @@ pub fn to_json(document: &Document) -> Json {
         title,
         dialect,
         vhost,
+        vhost_metadata,
         default_queue_type,
         travel_ms,
         seed,
@@ -86,6 +87,7 @@ pub fn to_json(document: &Document) -> Json {
     out.text("title", title, "");
     out.text("broker", dialect.name(), default::BROKER);
     out.text("vhost", vhost, default::VHOST);
+    out.optional("vhost_metadata", vhost_metadata.as_ref().map(table_to_json));
     out.text("default_queue_type", default_queue_type.name(), "classic");
     out.whole("travel_ms", (*travel_ms).into(), default::TRAVEL_MS.into());
     out.whole("seed", (*seed).into(), default::SEED.into());

@@ -17,6 +17,7 @@ use crate::analysis::Fix;
 use crate::analysis::capacity::{add_traffic, conversion};
 use crate::broker::{Dialect, PolicySpec, PolicyTier, QueueType, Table, Text, Value};
 use crate::document::{Document, Expectation, Id, Settings, grouped, limits, stack};
+use crate::interop::Removed;
 
 /// What a number field holds. An empty one is `None`.
 pub type Number = Option<f64>;
@@ -41,6 +42,8 @@ pub enum Edit {
     Recipe(Id, Recipe),
     Pin(Expectation),
     Unpin(usize),
+    /// Replaces a placeholder with the value that the import took for a secret.
+    PutBack(Removed),
     /// So many messages a second for this exchange, of so many bytes.
     AddTraffic(Id, f64, u32),
     /// Takes up Capacity's offer to make a fanout exchange direct.
@@ -123,6 +126,7 @@ impl Editor {
                 document = fix.knowing(self.lost_keys()).apply(&document);
                 notice = Some(Notice::info("Fixed. Undo takes it back."));
             }
+            Edit::PutBack(removed) => removed.put_back(&mut document),
             Edit::AddTraffic(exchange, rate, size) => {
                 document = add_traffic(&document, exchange, rate, size)?;
                 refits = self.canvas.view.fitted;
@@ -154,8 +158,12 @@ impl SettingsEdit {
         match self {
             Self::Title(title) => settings.title = title,
             Self::Dialect(name) => settings.dialect = Dialect::from_name(&name).unwrap_or_default(),
-            Self::Vhost(vhost) if vhost.is_empty() => settings.vhost = usual.vhost,
-            Self::Vhost(vhost) => settings.vhost = vhost,
+            Self::Vhost(vhost) => {
+                let vhost = if vhost.is_empty() { usual.vhost } else { vhost };
+                // In an export, it would overwrite that of the other host.
+                settings.vhost_metadata.take_if(|_| vhost != settings.vhost);
+                settings.vhost = vhost;
+            }
             Self::DefaultQueueType(name) => {
                 settings.default_queue_type = QueueType::from_name(&name).unwrap_or_default()
             }

@@ -9,6 +9,9 @@ use crate::topology::declare;
 
 /// Keys that are listed on one arrow.
 const MOST_KEYS: usize = 8;
+/// Past either, Mermaid shows an error in place of the chart.
+const MOST_EDGES: u64 = 500;
+const MOST_LETTERS: u64 = 50_000;
 
 pub fn to_mermaid(document: &Document) -> String {
     let declared = declare(document);
@@ -16,7 +19,7 @@ pub fn to_mermaid(document: &Document) -> String {
     for id in document.nodes.keys() {
         *sizes.entry(drawn_as(document, *id)).or_default() += 1;
     }
-    let mut text = String::from("flowchart LR\n");
+    let (mut text, mut arrows) = (String::new(), 0);
     for (id, node) in &document.nodes {
         if let Some(shape) = sizes.get(id).and_then(|size| shape(node, *size)) {
             let ghost = declared.ghosts.contains_key(id);
@@ -35,14 +38,25 @@ pub fn to_mermaid(document: &Document) -> String {
             "" => String::new(),
             label => format!("|\"{label}\"|"),
         };
+        arrows += 1;
         let (from, to) = (edge.ends.from.0, edge.ends.to.0);
         text += &format!("    n{from} {arrow}{label} n{to}\n");
     }
-    text + "    classDef exchange fill:#f0eaff,stroke:#6d3fd1,color:#1c2130
+    text += "    classDef exchange fill:#f0eaff,stroke:#6d3fd1,color:#1c2130
     classDef queue fill:#ffffff,stroke:#1f5fd0,color:#1c2130
     classDef producer,consumer fill:#ffffff,stroke:#7d8599,color:#1c2130
     classDef ghost fill:none,stroke:#7d8599,stroke-dasharray:4 4
-"
+";
+    const HEAD: &str = "flowchart LR\n";
+    let letters = (HEAD.len() + text.encode_utf16().count()) as u64;
+    if arrows <= MOST_EDGES && letters <= MOST_LETTERS {
+        return format!("{HEAD}{text}");
+    }
+    let [most_edges, most_letters, arrows, letters] =
+        [MOST_EDGES, MOST_LETTERS, arrows, letters].map(grouped);
+    format!(
+        "{HEAD}%% Mermaid gives up past {most_edges} edges or {most_letters} characters, and this chart has {arrows} and {letters}. Focus on a part of the drawing, and export that.\n{text}"
+    )
 }
 
 fn shape(node: &Node, stacked: u64) -> Option<String> {

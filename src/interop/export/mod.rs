@@ -1,5 +1,6 @@
 //! A drawing as definitions, as a program or as a picture.
 
+mod cautions;
 #[cfg(feature = "tools")]
 mod code;
 mod definitions;
@@ -19,8 +20,11 @@ mod whole_labels;
 
 use serde::{Deserialize, Serialize};
 
+pub use cautions::cautions;
 #[cfg(feature = "tools")]
 pub use code::to_listing;
+#[cfg(feature = "tools")]
+pub use definitions::all_definitions;
 pub use definitions::to_definitions;
 pub use language::Language;
 pub use sequence::{Arrow, Sequence, Stroke};

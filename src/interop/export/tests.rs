@@ -17,12 +17,12 @@ const HOME: &str =
 fn definitions_have_every_field() {
     let written: Json = serde_json::from_str(&to_definitions(&draw(HOME))).unwrap();
     let expected = json!({
-        "vhosts": [{"name": "/"}],
+        "vhosts": [],
         "policies": [],
         "exchanges": [{"name": "home", "vhost": "/", "type": "topic", "durable": true,
             "auto_delete": false, "internal": false, "arguments": {}}],
         "queues": [{"name": "garage", "vhost": "/", "durable": true, "auto_delete": false,
-            "arguments": {}}],
+            "arguments": {"x-queue-type": "classic"}}],
         "bindings": [{"source": "home", "vhost": "/", "destination": "garage",
             "destination_type": "queue", "routing_key": "*.garage.*", "arguments": {}}],
     });
@@ -56,6 +56,39 @@ fn importing_an_export_changes_nothing() {
             document.settings.dialect
         );
     }
+}
+
+#[test]
+fn what_may_fail_or_do_harm_has_a_caution() {
+    assert_eq!(cautions(&draw(HOME)), [""; 0]);
+    let file = json!({
+        "queues": [{"name": "q", "vhost": "shop"}],
+        "bindings": [
+            {"source": "amq.match", "destination": "q", "arguments": {"token": "t"}},
+            {"source": "gone", "destination": "q"},
+        ],
+    });
+    let said = cautions(&read(&file.to_string(), None).document);
+    let expected = [
+        "halfway: `gone`",
+        "value: the binding from `amq.match` to `q`",
+        "must exist already: `shop`",
+    ];
+    assert_eq!(said.len(), expected.len());
+    for (sentence, words) in said.iter().zip(expected) {
+        assert!(sentence.contains(words), "{sentence}");
+    }
+}
+
+#[test]
+fn a_chart_that_mermaid_would_give_up_says_so() {
+    let chart = |queues: usize, name: &str| {
+        let script: String = (0..queues).map(|n| format!("x -[]-> {name}{n};")).collect();
+        to_mermaid(&draw(&format!("x:fanout; {script}")))
+    };
+    assert!(!chart(500, "q").contains("%%"));
+    assert!(chart(501, "q").contains("\n%% Mermaid gives up past 500 edges"));
+    assert!(chart(250, &"q".repeat(200)).contains("\n%% Mermaid gives up"));
 }
 
 #[test]

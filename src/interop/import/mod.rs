@@ -1,25 +1,37 @@
-//! Reads a broker's definitions into a drawing.
+//! Reads a broker's definitions into a drawing of what their author meant, and judges what each
+//! broker would do with them as they are written.
 
 mod entry;
+mod judge;
+mod origin;
+mod parameters;
 mod report;
 mod review;
 mod scene;
 mod secrets;
+pub mod spelling;
 #[cfg(test)]
 mod tests;
 mod topology;
 mod vhosts;
 
+use std::rc::Rc;
+
 use serde_json::Value as Json;
 
-use entry::{Entry, field, text_of};
+use entry::{Entry, text_of};
+use judge::Judge;
+use origin::Origin;
+pub use origin::version_field;
 use report::{Counts, Notes};
 pub use report::{Report, Section};
 use secrets::Scrubber;
+pub use secrets::{Removed, holds_placeholder};
+use spelling::field;
 use topology::Builder;
-use vhosts::{Vhosts, entries};
+use vhosts::Vhosts;
 
-use crate::broker::Dialect;
+use crate::analysis::{Part, Written};
 use crate::document::json::ReadError;
 use crate::document::limits::{BINDINGS, NODES, POLICIES};
 use crate::document::{Document, code, count};
@@ -28,72 +40,185 @@ pub struct Imported {
     /// Not laid out yet.
     pub document: Document,
     /// Every virtual host in the file, sorted.
-    pub vhosts: Vec<String>,
+    pub vhosts: Rc<[String]>,
     pub report: Report,
 }
 
-type ReadEntry = fn(&mut Builder, &mut Entry) -> Result<(), ReadError>;
-
-/// Declarations come before whatever refers to them, whatever their order in the file.
-const LISTS: [(&str, ReadEntry); 6] = [
-    ("exchanges", Builder::exchange),
-    ("queues", Builder::queue),
-    ("bindings", Builder::binding),
-    ("policies", Builder::policy),
-    ("producers", scene::producer),
-    ("consumers", scene::consumer),
-];
-
-/// Reads one virtual host: the one named, or else the fullest.
+/// Reads one virtual host: the one named, or else the fullest. The fullest then stands for the
+/// file, so it also tells of a refusal in any other.
 pub fn import(file: &Json, vhost: Option<&str>) -> Result<Imported, ReadError> {
-    let vhosts = Vhosts::read(file, vhost)?;
-    let mut builder = Builder::default();
-    builder.default_queue_type = vhosts.default_queue_type(file);
-    let (mut notes, mut scrubber) = (Notes::default(), Scrubber::default());
-    for (list, read) in LISTS {
-        let entries = entries(file, list)?.iter().enumerate();
-        for (index, json) in entries.filter(|(_, json)| vhosts.holds(json)) {
-            let mut entry = Entry {
-                json,
-                place: (list, index),
-                subject: String::new(),
-                notes: &mut notes,
-                scrubber: &mut scrubber,
-            };
-            entry.text("vhost")?;
-            read(&mut builder, &mut entry)?;
-            within_limits(&builder.document)?;
+    let definitions = Definitions::read(file)?;
+    let Vhosts { names, fullest, .. } = &definitions.vhosts;
+    let mut drawn = definitions.draw(vhost.unwrap_or(fullest))?;
+    for other in names
+        .iter()
+        .filter(|name| vhost.is_none() && *name != fullest)
+    {
+        if let Ok(elsewhere) = definitions.draw(other) {
+            judge::tell_of_other(&mut drawn.written, other, elsewhere.written);
         }
     }
-    builder.add_built_in_targets();
-    let mut document = builder.document;
-    within_limits(&document)?;
+    Ok(definitions.review(drawn))
+}
 
-    if field(file, "lavinmq_version").is_some() {
-        document.settings.dialect = Dialect::LavinMq;
-    }
-    let named = Some(vhosts.chosen.clone()).filter(|name| !name.is_empty());
-    if let Some(name) = named.or_else(|| text_of(field(file, "original_vhost_name")?)) {
-        document.settings.vhost = name;
-    }
-    let lists_vhosts = entries(file, "vhosts").is_ok_and(|listed| !listed.is_empty());
-    if lists_vhosts && vhosts.listing(file).is_none() && !matches!(&*vhosts.chosen, "" | "/") {
-        let sentence = "A virtual host that is missing from `vhosts` was added";
-        notes.add(Section::Repaired, sentence, code(&vhosts.chosen));
-    }
-    let ghosts = review::drawing(&document, &mut notes);
-    review::parameters(file, &vhosts, &mut notes);
+/// Every virtual host of a file, read in a time in proportion to the file.
+pub struct AllImported {
+    /// Sorted.
+    pub names: Rc<[String]>,
+    /// One that cannot be read does not keep the others from it.
+    pub hosts: Vec<Result<Imported, ReadError>>,
+    /// The place of the one that tells of the file as a whole.
+    pub fullest: usize,
+}
 
-    let mut report = notes.into_report();
-    report.vhost = vhosts.chosen.to_string();
-    report.counts = Counts::of(&document);
-    report.ghosts = ghosts;
-    report.has_users = field(file, "users").is_some() || field(file, "permissions").is_some();
-    Ok(Imported {
-        document,
-        vhosts: vhosts.names,
-        report,
+pub fn import_all(file: &Json) -> Result<AllImported, ReadError> {
+    let definitions = Definitions::read(file)?;
+    let names = definitions.names.clone();
+    let import = |name: &String| Ok(definitions.review(definitions.draw(name)?));
+    Ok(AllImported {
+        hosts: names.iter().map(import).collect(),
+        fullest: names
+            .iter()
+            .position(|it| *it == definitions.vhosts.fullest)
+            .unwrap_or(0),
+        names,
     })
+}
+
+struct Definitions<'a> {
+    file: &'a Json,
+    origin: Origin,
+    vhosts: Vhosts<'a>,
+    names: Rc<[String]>,
+}
+
+struct Drawn {
+    vhost: String,
+    document: Document,
+    counts: Counts,
+    notes: Notes,
+    scrubber: Scrubber,
+    written: Written,
+}
+
+impl<'a> Definitions<'a> {
+    fn read(file: &'a Json) -> Result<Self, ReadError> {
+        let vhosts = Vhosts::read(file)?;
+        Ok(Self {
+            file,
+            origin: Origin::of(file),
+            names: vhosts.names.clone().into(),
+            vhosts,
+        })
+    }
+
+    fn draw(&self, vhost: &str) -> Result<Drawn, ReadError> {
+        let (file, host) = (self.file, self.vhosts.get(vhost)?);
+        let (mut notes, mut scrubber) = (Notes::default(), Scrubber::default());
+        let mut builder = Builder::new(self.origin);
+        let made_for = origin::dialect_of(file);
+        let settings = &mut builder.document.settings;
+        settings.dialect = made_for.unwrap_or_default();
+        let original = || text_of(field(file, "original_vhost_name")?);
+        if let Some(name) = Some(vhost.into())
+            .filter(|_| !vhost.is_empty())
+            .or_else(original)
+        {
+            settings.vhost = name;
+        }
+        // A single host's export has its settings at the top level.
+        builder.vhost(
+            host.listing.unwrap_or(file),
+            host.listing.is_some(),
+            &mut scrubber,
+        );
+        if self.vhosts.are_listed && host.listing.is_none() && !matches!(vhost, "" | "/") {
+            builder
+                .document
+                .settings
+                .vhost_metadata
+                .get_or_insert_default();
+            let sentence = "A virtual host that is missing from `vhosts` was added";
+            notes.add(Section::Repaired, sentence, code(vhost));
+        }
+
+        let mut judge = Judge::new(self, vhost, host.listing);
+        for &(place, json) in &host.entries {
+            let mut entry = Entry::new(json, place, &mut notes, &mut scrubber);
+            entry.text("vhost")?;
+            let part = match place.0 {
+                "exchanges" => builder.exchange(&mut entry)?,
+                "queues" => builder.queue(&mut entry)?,
+                "bindings" => builder.binding(&mut entry)?,
+                "policies" | "operator_policies" => builder.policy(&mut entry)?,
+                "parameters" => parameters::read(&mut builder, &mut entry)?,
+                "producers" => scene::producer(&mut builder, &mut entry).map(|()| Part::Other)?,
+                _ => scene::consumer(&mut builder, &mut entry).map(|()| Part::Other)?,
+            };
+            within_limits(&builder.document)?;
+            judge.entry(json, place, part, &builder.document);
+        }
+        let counts = Counts::of(&builder.document);
+        builder.assume_omitted_ends(&mut notes);
+        builder.add_built_in_targets();
+        within_limits(&builder.document)?;
+        let written = Written {
+            made_for,
+            flaws: judge.finish(&builder.document),
+            unseen: builder.unseen,
+        };
+        let (vhost, document) = (vhost.into(), builder.document);
+        Ok(Drawn {
+            vhost,
+            document,
+            counts,
+            notes,
+            scrubber,
+            written,
+        })
+    }
+
+    fn review(&self, mut drawn: Drawn) -> Imported {
+        let file = self.file;
+        let ghosts = review::refusals(&drawn.document, &mut drawn.notes);
+        review::unsimulated(&drawn.document, &mut drawn.notes);
+        let mut report = drawn.notes.into_report();
+        report.vhost = drawn.vhost;
+        report.counts = drawn.counts;
+        report.ghosts = ghosts;
+        report.has_users = field(file, "users").is_some() || field(file, "permissions").is_some();
+        report.removed = drawn.scrubber.into_removed();
+        // No broker is meant to read a scene of the RabbitMQ Simulator.
+        let is_scene = ["producers", "consumers"]
+            .iter()
+            .any(|name| file[name][0].get("x").is_some());
+        report.written = (!is_scene).then(|| Rc::new(drawn.written));
+        Imported {
+            document: drawn.document,
+            vhosts: self.names.clone(),
+            report,
+        }
+    }
+}
+
+impl Report {
+    /// The file's JSON no longer shows whether its text began with one.
+    pub fn note_byte_order_mark(&mut self, text: &str) {
+        if let Some(written) = self
+            .written
+            .as_mut()
+            .filter(|_| text.starts_with('\u{feff}'))
+        {
+            Rc::make_mut(written).flaws.push(judge::byte_order_mark());
+        }
+    }
+
+    /// For the same drawing on another broker.
+    pub fn review_again(&mut self, document: &Document) {
+        let mut notes = Notes::default();
+        self.ghosts = review::refusals(document, &mut notes);
+        self.replace_refusals(notes.into_report());
+    }
 }
 
 fn within_limits(document: &Document) -> Result<(), ReadError> {
@@ -101,7 +226,12 @@ fn within_limits(document: &Document) -> Result<(), ReadError> {
         count(NODES as u64, "node")
     } else if document.bindings.len() > BINDINGS {
         count(BINDINGS as u64, "binding")
-    } else if document.policies.len() > POLICIES {
+    } else if document
+        .policies
+        .len()
+        .max(document.operator_policies.len())
+        > POLICIES
+    {
         count(POLICIES as u64, "policy")
     } else {
         return Ok(());

@@ -2,6 +2,10 @@
 
 mod saved;
 
+use std::rc::Rc;
+
+use super::Removed;
+use crate::analysis::Written;
 use crate::broker::{Map, Set, Text, predeclared};
 use crate::document::{Document, count, grouped};
 
@@ -60,6 +64,10 @@ pub struct Report {
     pub ghosts: usize,
     /// Whether the file has users or permissions, which are never read.
     pub has_users: bool,
+    /// What each broker does with the file as it is written.
+    pub written: Option<Rc<Written>>,
+    /// The values behind the placeholders. They are never stored.
+    pub removed: Vec<Removed>,
     notes: Vec<(Section, String)>,
 }
 
@@ -67,6 +75,12 @@ impl Report {
     pub fn notes(&self, section: Section) -> impl Iterator<Item = &str> {
         let notes = self.notes.iter().filter(move |(it, _)| *it == section);
         notes.map(|(_, sentence)| sentence.as_str())
+    }
+
+    pub(super) fn replace_refusals(&mut self, fresh: Self) {
+        self.notes
+            .retain(|(section, _)| *section != Section::Refused);
+        self.notes.splice(..0, fresh.notes);
     }
 
     /// Every note under its heading. A clean file has none.

@@ -2,14 +2,17 @@
 
 use serde_json::Value as Json;
 
-use super::entry::{Entry, field, text_of};
+use super::entry::{Entry, text_of};
+use super::spelling::field;
 use super::topology::Builder;
 use crate::broker::ExchangeType;
 use crate::document::json::ReadError;
 use crate::document::{Consumer, Draft, Kind, Node, Point, Producer};
 
 pub fn producer(builder: &mut Builder, entry: &mut Entry) -> Result<(), ReadError> {
-    let name = entry.named("producer", &["publish", "interval"])?;
+    let Some(name) = entry.named("producer", &["publish", "interval"])? else {
+        return Ok(());
+    };
     let mut producer = Producer::default();
     let seconds = field(entry.json, "interval").and_then(Json::as_u64);
     if let Some(seconds @ 1..=60) = seconds {
@@ -37,7 +40,9 @@ pub fn producer(builder: &mut Builder, entry: &mut Entry) -> Result<(), ReadErro
 }
 
 pub fn consumer(builder: &mut Builder, entry: &mut Entry) -> Result<(), ReadError> {
-    let name = entry.named("consumer", &["consume"])?;
+    let Some(name) = entry.named("consumer", &["consume"])? else {
+        return Ok(());
+    };
     let queue = entry.text("consume")?.map(|name| builder.queue_id(&name));
     let consumer = Consumer {
         queues: queue.into_iter().collect(),

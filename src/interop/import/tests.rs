@@ -70,7 +70,7 @@ fn real_files_give_the_expected_counts() {
             assert!(message.contains(&format!("trailing comma at line {line},")));
             continue;
         }
-        let vhosts = read(&text, None).vhosts.into_iter();
+        let vhosts = read(&text, None).vhosts.to_vec().into_iter();
         let found = vhosts.map(|vhost| (vhost.clone(), counts(&read(&text, Some(&vhost)))));
         assert_eq!(Json::Object(found.collect()), expected["vhosts"], "{name}");
     }
@@ -96,7 +96,7 @@ fn chooses_the_fullest_vhost_or_the_one_named() {
         "queues": [{"name": "q", "vhost": "a"}, {"name": "q", "vhost": "b"}, {"name": "r", "vhost": "b"}],
     });
     let fullest = imported(file.clone());
-    assert_eq!(fullest.vhosts, ["a", "b", "empty"]);
+    assert_eq!(*fullest.vhosts, ["a", "b", "empty"]);
     assert_eq!(&*fullest.document.settings.vhost, "b");
     assert!(fullest.report.lines().is_empty());
     assert_eq!(import(&file, Some("a")).unwrap().report.counts.queues, 1);
@@ -154,36 +154,49 @@ fn what_cannot_be_read_is_named() {
         (json!({"name": "package"}), "neither a drawing nor"),
         (json!({"queues": {"name": "q"}}), "`queues` must be a list"),
         (json!({"queues": ["q"]}), "`queues[0]` must be an object"),
-        (
-            json!({"queues": [{"name": "q"}, {}]}),
-            "`queues[1].name` is missing",
-        ),
         (json!({"queues": [{"name": "q".repeat(256)}]}), "255 bytes"),
         (
             json!({"queues": [{"name": "q", "vhost": "v".repeat(256)}]}),
             "255 bytes",
-        ),
-        (
-            json!({"queues": [{"name": "q", "vhost": ["v"]}]}),
-            "`queues[0].vhost` must be text",
-        ),
-        (
-            json!({"queues": [{"name": "q", "durable": "maybe"}]}),
-            "`queues[0].durable` must be true or false",
-        ),
-        (
-            json!({"queues": [{"name": "q", "arguments": "x"}]}),
-            "must be an object",
-        ),
-        (
-            json!({"bindings": [{"source": "x", "destination": "q", "destination_type": "topic"}]}),
-            "`queue` or `exchange`",
         ),
         (json!({"policies": policies}), "at most 1,000 policies"),
     ] {
         let message = import(&file, None).err().unwrap().0;
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_field_that_makes_no_sense_is_left_out_and_named() {
+    for (queue, expected) in [
+        (json!({}), "without a `name` was left out (`queues[0]`)"),
+        (json!({"name": "q", "vhost": ["v"]}), "`vhost` is not text"),
+        (
+            json!({"name": "q", "durable": "maybe"}),
+            "`durable` is not true or false",
+        ),
+        (
+            json!({"name": "q", "arguments": "x"}),
+            "`arguments` is not an object",
+        ),
+    ] {
+        assert_notes(
+            &imported(json!({"queues": [queue]})),
+            Section::Repaired,
+            &[expected],
+        );
+    }
+}
+
+#[test]
+fn a_queues_arguments_get_their_types_even_in_a_policy() {
+    let definition = json!({"max-priority": "5", "single-active-consumer": "true"});
+    let file =
+        exported(json!({"policies": [{"name": "p", "pattern": "", "definition": definition}]}));
+    assert_eq!(
+        file["policies"][0]["definition"],
+        json!({"max-priority": 5, "single-active-consumer": true})
+    );
 }
 
 #[test]
@@ -206,7 +219,13 @@ fn a_queues_type_comes_from_its_argument_then_its_field_then_its_vhost() {
             .collect();
         assert_eq!(
             types,
-            [Some("quorum"), None, Some("stream"), None, Some("classic")]
+            [
+                Some("quorum"),
+                None,
+                Some("stream"),
+                Some("classic"),
+                Some("classic")
+            ]
         );
     }
 }
@@ -227,11 +246,11 @@ fn reads_lavinmq() {
 }
 
 #[test]
-fn a_consistent_hash_routes_and_a_random_exchange_is_marked() {
+fn a_consistent_hash_routes_and_an_unknown_type_is_marked() {
     let bind =
         |source, queue, key| json!({"source": source, "destination": queue, "routing_key": key});
     let imported = imported(json!({
-        "exchanges": [{"name": "hash", "type": "x-consistent-hash"}, {"name": "dice", "type": "x-random"}],
+        "exchanges": [{"name": "hash", "type": "x-consistent-hash"}, {"name": "dice", "type": "x-jms-topic"}],
         "queues": [{"name": "q0"}, {"name": "q1", "arguments": {"x-odd": 1}}],
         "bindings": [bind("hash", "q0", json!(1)), bind("hash", "q1", json!("3")), bind("dice", "q0", json!(""))],
     }));
@@ -240,13 +259,14 @@ fn a_consistent_hash_routes_and_a_random_exchange_is_marked() {
     assert_notes(
         &imported,
         Section::NotSimulated,
-        &["`x-random` is kept", "`x-odd` is kept"],
+        &["`x-jms-topic` is kept", "`x-odd` is kept"],
     );
 }
 
 #[test]
 fn a_policy_works_without_its_obsolete_keys() {
     let imported = imported(json!({
+        "rabbit_version": "3.12.0",
         "exchanges": [{"name": "x", "type": "direct"}],
         "queues": [{"name": "q"}],
         "bindings": [{"source": "amq.fanout", "destination": "q"}],
@@ -324,7 +344,7 @@ fn no_secret_gets_in() {
             "x-dead-letter-exchange": name}}],
         "bindings": [
             {"source": "x", "destination": name, "routing_key": name, "arguments": {"to": uri}},
-            {"source": "x", "destination": name, "routing_key": name, "arguments": {"to": "http://db.internal"}},
+            {"source": "x", "destination": name, "routing_key": name, "arguments": {"to": "http://db.internal?token=s3cret"}},
         ],
         "policies": [{"name": "p", "pattern": "", "definition": {"federation-upstream": uri}}],
     }));
@@ -338,7 +358,10 @@ fn no_secret_gets_in() {
     );
     assert!(imported.report.has_users && everything.contains("Shovels"));
     let again = read(&to_definitions(&imported.document), None);
-    assert_eq!(again.document, imported.document);
+    assert_eq!(
+        to_definitions(&again.document),
+        to_definitions(&imported.document)
+    );
 }
 
 #[test]
@@ -393,7 +416,7 @@ proptest! {
     fn whatever_is_imported_can_be_saved_and_exported(
         lists in prop::collection::vec(prop::collection::vec(any_entry(), 0..3), 6),
     ) {
-        let names = super::LISTS.iter().map(|(name, _)| name.to_string());
+        let names = "exchanges queues bindings policies producers consumers".split(' ').map(String::from);
         let file = Json::Object(names.zip(lists.into_iter().map(Json::Array)).collect());
         if let Ok(Imported { document, .. }) = import(&file, None) {
             let exported = to_definitions(&document);

@@ -4,11 +4,12 @@ use yew::prelude::*;
 
 use super::Cx;
 use super::dom::keep_focus_in_panel;
-use super::widgets::{disclosure, empty, icon, icons, prose, styled_button};
+use super::widgets::{Field, Form, disclosure, empty, icon, icons, prose, styled_button};
 use crate::analysis::{Finding, Fix, Severity};
+use crate::broker::Dialect;
 use crate::document::{Id, count, grouped};
 use crate::editor::Action;
-use crate::editor::edit::Edit;
+use crate::editor::edit::{Edit, SettingsEdit};
 
 const ERROR: &str = "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15ZM7.3 7.3l5.4 5.4m0-5.4-5.4 5.4";
 const HINT: &str = "M10 2.5a7.5 7.5 0 1 0 0 15 7.5 7.5 0 0 0 0-15ZM10 9.5V14m0-7.5h.01";
@@ -43,9 +44,19 @@ pub fn view(cx: &Cx) -> Html {
             } else if !findings.is_empty() {
                 <h2 class="check-tally row">{ for Severity::ALL.map(|severity| tally(findings, severity)) }</h2>
             }
+            if cx.editor.import().is_some() {
+                <div class="check-broker">{ broker_chooser(cx, Field::new("Check against").help("Choose a newer version to see what an upgrade breaks.")) }</div>
+            }
             { for findings.iter().map(|found| finding(cx, found)) }
         </div>
     }
+}
+
+pub fn broker_chooser(cx: &Cx, field: Field) -> Html {
+    let form = Form::new(cx, |edit| Action::Edit(Edit::Settings(edit)));
+    let dialects = Dialect::ALL.map(|dialect| (dialect.name(), dialect.label()));
+    let chosen = cx.editor.document().settings.dialect;
+    field.select(&dialects, chosen.name(), form.commit(SettingsEdit::Dialect))
 }
 
 fn tally(findings: &[Finding], severity: Severity) -> Html {

@@ -3,25 +3,23 @@
 use yew::prelude::*;
 
 use super::{PanelState, fields, help, more, policies};
-use crate::broker::{Dialect, QueueType};
+use crate::broker::QueueType;
 use crate::document::Settings;
 use crate::editor::Action;
 use crate::editor::edit::{Edit, SettingsEdit};
 use crate::sim::Input;
 use crate::ui::Cx;
+use crate::ui::check::broker_chooser;
 use crate::ui::widgets::{Field, Form, button, disclosure, icons, section, styled_button};
 
 pub fn view(cx: &Cx, state: &PanelState) -> Html {
     let settings = &cx.editor.document().settings;
     let form = Form::new(cx, |edit| Action::Edit(Edit::Settings(edit)));
-    let dialects = Dialect::ALL.map(|dialect| (dialect.name(), dialect.label()));
-    let broker = Field::new("Broker").help(settings.dialect.evidence);
     let title = Field::new("Title").placeholder("Untitled");
-    let dialect = form.commit(SettingsEdit::Dialect);
     let plain = fields(&[
         help("Select a node or a binding to change it."),
         form.text(title, &settings.title, SettingsEdit::Title),
-        broker.select(&dialects, settings.dialect.name(), dialect),
+        broker_chooser(cx, Field::new("Broker").help(settings.dialect.evidence)),
         restart(cx),
     ]);
     fields(&[

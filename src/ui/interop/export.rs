@@ -6,9 +6,9 @@ use gloo::file::{Blob, ObjectUrl};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::png;
+use super::{part, png};
 use crate::document::{Document, code, saved};
-use crate::interop::{Format, to_definitions};
+use crate::interop::{Format, cautions, to_definitions};
 use crate::tools::Request;
 use crate::ui::tools::{Answer, Job};
 use crate::ui::widgets::{button, dialog, icon, icons, prose};
@@ -71,14 +71,22 @@ fn caution(format: Format) -> Option<&'static str> {
 struct Written {
     format: Format,
     text: String,
+    cautions: Vec<String>,
     picture: Option<ObjectUrl>,
 }
 
 impl Written {
-    fn new(format: Format, text: String) -> Self {
+    fn new(format: Format, text: String, mut cautions: Vec<String>) -> Self {
+        // A chart that is too large says so itself, in a comment.
+        let comment = text
+            .lines()
+            .nth(1)
+            .and_then(|line| line.strip_prefix("%% "));
+        cautions.extend(comment.map(String::from));
         let blob = || Blob::new_with_options(text.as_bytes(), Some(media_type(format)));
         Self {
             format,
+            cautions,
             picture: (format == Format::Svg).then(|| blob().into()),
             text,
         }
@@ -144,15 +152,21 @@ fn Export(props: &PageProps) -> Html {
     let (attempt, answer) = (use_state(|| 0), use_state(|| None));
     let is_drawn = matches!(format, Format::Mermaid | Format::Svg);
     let is_focused = is_drawn && editor.canvas.filter.hides_some();
-    let subject = (format, Rc::as_ptr(document), *attempt);
+    let focused = editor.canvas.filter.focused();
+    let subject = (format, Rc::as_ptr(document), focused, *attempt);
     use_effect_with(subject, {
         let (document, answer) = (document.clone(), answer.setter());
         let handle = props.handle.clone();
         move |_| {
             let part = is_focused.then(|| handle.editor().canvas.focused_part(&document));
             let document = part.flatten().map_or(document, Rc::new);
-            let written = move |text| Rc::new(Written::new(format, text));
-            let done = move |text: Answer| answer.set(Some((subject, text.map(written))));
+            let cautions = if format == Format::Definitions {
+                cautions(&document)
+            } else {
+                Vec::new()
+            };
+            let written = move |text| Rc::new(Written::new(format, text, cautions.clone()));
+            let done = move |text: Answer| answer.set(Some((subject, text.map(&written))));
             let job = write(format, &document, done.into());
             move || drop(job)
         }
@@ -182,6 +196,10 @@ fn Export(props: &PageProps) -> Html {
         let onclick = written.map(|it| cx.run(move |handle, _| work(handle, &it)));
         html! { <button type="button" {class} disabled={onclick.is_none()} {onclick}>{ icon(mark) }{ label }</button> }
     };
+    let cautions = answer
+        .and_then(|it| it.as_ref().ok())
+        .map_or(&[][..], |it| &it.cautions);
+    let offers_focus = format == Format::Mermaid && (focused.is_some() || !cautions.is_empty());
     let is_picture = format == Format::Svg;
     let (get, take) = match is_picture {
         true => ("Download SVG", "Copy SVG"),
@@ -194,6 +212,8 @@ fn Export(props: &PageProps) -> Html {
             </div>
             <p>{ prose(&about(format, document)) }</p>
             if is_focused { <p class="muted small">{ "It has only the part that the canvas shows now." }</p> }
+            { for cautions.iter().map(|text| html! { <p class="callout small" role="note">{ prose(text) }</p> }) }
+            { offers_focus.then(|| part::chooser(cx)) }
             { preview }
             { caution(format).map(|text| html! { <p class="callout small">{ text }</p> }) }
             <div class="row">

@@ -2,6 +2,7 @@
 
 mod export;
 mod opening;
+mod part;
 mod png;
 mod report;
 mod sequence;

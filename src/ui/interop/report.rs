@@ -3,11 +3,13 @@
 use yew::prelude::*;
 
 use super::vhosts::chooser;
-use crate::document::{count, list};
+use crate::analysis::Outcome;
+use crate::document::{code, count, list};
 use crate::editor::Action;
-use crate::interop::{Report, Section};
+use crate::editor::edit::Edit;
+use crate::interop::{Removed, Report, Section};
 use crate::ui::Cx;
-use crate::ui::widgets::{dialog, prose, styled_button};
+use crate::ui::widgets::{dialog, disclosure, prose, styled_button};
 
 pub fn summary(report: &Report) -> String {
     let counts = report.counts;
@@ -32,6 +34,12 @@ pub fn report(cx: &Cx) -> Html {
         return Html::default();
     };
     let report = &**import.report();
+    let document = cx.editor.document();
+    let broker = document.settings.dialect.label();
+    let flaws = report.written.iter().flat_map(|it| it.flaws_of(document));
+    let is_refused = flaws
+        .into_iter()
+        .any(|it| matches!(it.outcome, Outcome::Invalid | Outcome::Malformed));
     let body = html! {
         <>
             if import.has_several() { { chooser(cx, import) } }
@@ -42,8 +50,13 @@ pub fn report(cx: &Cx) -> Html {
                     count(report.ghosts as u64, "ghost"),
                 ) }</p>
             }
+            if is_refused {
+                <p>{ format!("{broker} would refuse this file as it is written. Check says why, and Export writes what is drawn.") }</p>
+            }
             { Section::ALL.iter().map(|section| notes(report, *section)).collect::<Html>() }
+            { secrets(cx, report) }
             <p class="muted small">
+                { format!("It follows the rules of {broker}: change that in Check. ") }
                 { "The file stays in this browser." }
                 if report.has_users { { " Its users, passwords and permissions were left out." } }
             </p>
@@ -53,6 +66,36 @@ pub fn report(cx: &Cx) -> Html {
         </>
     };
     dialog(cx, "Import report", body)
+}
+
+/// More take their place as these are put back.
+const SECRETS_SHOWN: usize = 30;
+
+fn secrets(cx: &Cx, report: &Report) -> Html {
+    let left = report
+        .removed
+        .iter()
+        .filter(|it| it.is_in(cx.editor.document()));
+    let row = |removed: &Removed| {
+        let put_back = cx.on(Action::Edit(Edit::PutBack(removed.clone())));
+        html! {
+            <li key={&*removed.placeholder} class="import-secret">
+                { disclosure(&removed.placeholder, prose(&code(&removed.shown_value()))) }
+                <span>{ prose(&removed.place) }</span>
+                { styled_button("button small", None, "Put back", put_back) }
+            </li>
+        }
+    };
+    let rows: Vec<Html> = left.take(SECRETS_SHOWN).map(row).collect();
+    html! {
+        if !rows.is_empty() {
+            <section class="import-notes" data-tone="warn">
+                <h3>{ "Removed as secrets" }</h3>
+                <p class="muted small">{ "What you put back goes into links and exports. These values are forgotten when the page closes." }</p>
+                <ul>{ for rows }</ul>
+            </section>
+        }
+    }
 }
 
 fn notes(report: &Report, section: Section) -> Html {

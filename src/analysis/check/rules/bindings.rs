@@ -29,7 +29,9 @@ pub fn wildcard_in_direct(facts: &Facts, cases: &mut Cases) {
 pub fn partial_wildcard(facts: &Facts, cases: &mut Cases) {
     for link in facts.links_of(Topic) {
         let is_partial = |word: &&str| word.contains(['*', '#']) && !pattern::is_wildcard(word);
-        if let Some(word) = link.binding.key.split('.').find(is_partial) {
+        if let Some(word) = link.binding.key.split('.').find(is_partial)
+            && super::spelling::meant_by(facts, link).is_none()
+        {
             let message = format!(
                 "In the binding to {}, {} is an ordinary word and matches only itself. `*` and \
                  `#` are wildcards only when they stand alone between dots.",

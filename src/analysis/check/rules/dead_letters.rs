@@ -22,9 +22,13 @@ pub fn missing_exchange(facts: &Facts, cases: &mut Cases) {
         }
         let message = format!(
             "{} dead-letters to {}, but no exchange has that name, and naming one does not create \
-             it. Its dead letters are lost, with no error.",
+             it. Its dead letters are lost, with no error.{}",
             facts.name(id),
-            code(&name)
+            code(&name),
+            match facts.routes.find_queue(&name) {
+                Some(_) => " A queue has that name: to reach it, use the exchange `\"\"` with the name as the key.".into(),
+                None => facts.did_you_mean(&name, true),
+            }
         );
         let case = cases.add(Error, id, message);
         if !name.starts_with("amq.") {
@@ -38,8 +42,15 @@ pub fn missing_exchange(facts: &Facts, cases: &mut Cases) {
 pub fn unroutable(facts: &Facts, cases: &mut Cases) {
     let mut lost: Map<QueueId, &DeadLetter> = Map::default();
     for letters in by_queue(facts) {
-        let unrouted = letters.iter().filter(|letter| letter.reaches.is_empty());
-        lost.extend(unrouted.min_by_key(|l| l.is_guess).map(|l| (l.queue, l)));
+        let is_delay = facts.routes.settings(letters[0].queue).ttl.is_some();
+        let is_lost = |it: &&DeadLetter| {
+            it.reaches.is_empty() && !(is_delay && dead_letter::may_be_routed(facts, it))
+        };
+        let surest = letters
+            .iter()
+            .filter(is_lost)
+            .min_by_key(|it| it.guessed_from.is_some());
+        lost.extend(surest.map(|it| (it.queue, it)));
     }
     let mut caught = Set::default();
     for (id, queue) in facts.queues() {
@@ -50,10 +61,10 @@ pub fn unroutable(facts: &Facts, cases: &mut Cases) {
         let (severity, fate) = match letter {
             _ if facts.is_dead_end(exchange) => (Error, ", which leads to no queue".into()),
             Some(letter) => (
-                graded(letter.is_guess, Warning, Error),
+                graded(letter.guessed_from.is_some(), Warning, Error),
                 format!(
                     " with {} {}, which {}",
-                    if letter.is_guess {
+                    if letter.guessed_from.is_some() {
                         "keys such as"
                     } else {
                         "the key"
@@ -102,12 +113,19 @@ pub fn unroutable(facts: &Facts, cases: &mut Cases) {
 
 /// A consumer may reject the message on its way round, and then the loop is the usual retry.
 fn only_expires(facts: &Facts, queue: QueueId) -> bool {
-    facts.routes.settings(queue).ttl.is_some()
-        && facts.consumers_of(facts.queue_id(queue)).is_empty()
+    expires(facts, queue) && facts.consumers_of(facts.queue_id(queue)).is_empty()
 }
 
-/// The queue from which a dead letter would come back to its own, having only ever expired.
-fn closes_loop(facts: &Facts, letter: &DeadLetter) -> Option<QueueId> {
+fn expires(facts: &Facts, queue: QueueId) -> bool {
+    facts.routes.settings(queue).ttl.is_some()
+}
+
+/// The queue from which a dead letter would come back to its own, through those that pass it on.
+fn closes_loop(
+    facts: &Facts,
+    letter: &DeadLetter,
+    passes: fn(&Facts, QueueId) -> bool,
+) -> Option<QueueId> {
     let mut pending = vec![(letter.queue, letter.key.clone(), letter.reaches.clone())];
     let mut seen = Set::default();
     while let Some((from, key, reaches)) = pending.pop() {
@@ -117,7 +135,7 @@ fn closes_loop(facts: &Facts, letter: &DeadLetter) -> Option<QueueId> {
         if reaches.contains(&letter.queue) {
             return Some(from);
         }
-        for next in reaches.iter().filter(|queue| only_expires(facts, **queue)) {
+        for next in reaches.iter().filter(|queue| passes(facts, **queue)) {
             let settings = facts.routes.settings(*next);
             if let Some(exchange) = &settings.dead_letter_exchange
                 && seen.len() < LOOP_STEPS
@@ -133,13 +151,22 @@ fn closes_loop(facts: &Facts, letter: &DeadLetter) -> Option<QueueId> {
 }
 
 pub fn expiry_loop(facts: &Facts, cases: &mut Cases) {
-    let mut reported = Set::default();
+    let (mut reported, shows_clients) = (Set::default(), facts.shows_clients());
     for letters in by_queue(facts) {
         let queue = letters[0].queue;
-        if !only_expires(facts, queue) || reported.contains(&queue) {
+        if !expires(facts, queue) || reported.contains(&queue) {
             continue;
         }
-        let Some(last) = letters.iter().find_map(|letter| closes_loop(facts, letter)) else {
+        let closing = |passes| {
+            letters
+                .iter()
+                .find_map(|letter| closes_loop(facts, letter, passes))
+        };
+        let certain = (shows_clients && only_expires(facts, queue))
+            .then(|| closing(only_expires))
+            .flatten();
+        // `to_itself` tells of a loop of one queue that may have a consumer.
+        let Some(last) = certain.or_else(|| closing(expires).filter(|last| *last != queue)) else {
             continue;
         };
         reported.insert(last);
@@ -147,7 +174,7 @@ pub fn expiry_loop(facts: &Facts, cases: &mut Cases) {
         let message = format!(
             "A message that expires in {0} would return to it{1} through expiry alone. A broker \
              drops it instead. A retry loop goes on only if a consumer rejects the message each \
-             time round.",
+             time round, before it expires.",
             facts.name(id),
             if last == id {
                 String::new()
@@ -155,12 +182,16 @@ pub fn expiry_loop(facts: &Facts, cases: &mut Cases) {
                 format!(" from {}", facts.name(last))
             }
         );
-        cases.add(Error, id, message).with(last);
+        cases
+            .add(graded(certain.is_some(), Error, Hint), id, message)
+            .with(last);
     }
 }
 
 pub fn to_itself(facts: &Facts, cases: &mut Cases) {
-    for letters in by_queue(facts).filter(|letters| !only_expires(facts, letters[0].queue)) {
+    let shows_clients = facts.shows_clients();
+    for letters in by_queue(facts).filter(|it| !(shows_clients && only_expires(facts, it[0].queue)))
+    {
         let returns = |letter: &&DeadLetter| {
             facts.dead_letter_work.spend(letter.reaches.len() / 16)
                 && letter.reaches.contains(&letter.queue)
@@ -179,6 +210,7 @@ pub fn to_itself(facts: &Facts, cases: &mut Cases) {
 }
 
 pub fn copied(facts: &Facts, cases: &mut Cases) {
+    let feeders = super::retries::senders(facts);
     let mut senders: Map<(&str, &str), usize> = Map::default();
     for letter in &facts.dead_letters {
         *senders.entry((&letter.exchange, &letter.key)).or_default() += 1;
@@ -188,7 +220,7 @@ pub fn copied(facts: &Facts, cases: &mut Cases) {
             continue;
         };
         let id = facts.queue_id(letter.queue);
-        let message = format!(
+        let mut message = format!(
             "A dead letter is routed like any other message, so one from {} is copied to {}: {}. \
              To reach just one, give it a dead-letter routing key that only one binding matches.",
             facts.name(id),
@@ -197,6 +229,17 @@ pub fn copied(facts: &Facts, cases: &mut Cases) {
         );
         // When queues share the route, one's failures land among another's.
         let is_shared = senders[&(&*letter.exchange, &*letter.key)] > 1;
-        cases.add(graded(is_shared, Warning, Hint), id, message);
+        let is_sender =
+            |queue: &QueueId| letter.reaches.iter().take(LOOP_STEPS).any(|it| it == queue);
+        let mut retried = feeders
+            .get(&letter.queue)
+            .into_iter()
+            .flatten()
+            .take(LOOP_STEPS);
+        let is_retry = expires(facts, letter.queue) && retried.any(is_sender);
+        if is_retry {
+            message += " As it is, a retry also reaches the queues where the message did not fail, as a duplicate.";
+        }
+        cases.add(graded(is_shared || is_retry, Warning, Hint), id, message);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Cases, Facts, Hint};
 use crate::analysis::check::facts::Sent;
-use crate::broker::{ExchangeType, QueueId, Routes, Set};
+use crate::broker::{ExchangeType, PolicyTier, QueueId, Routes, Set};
 use crate::document::{Id, code};
 use crate::topology;
 
@@ -131,13 +131,27 @@ pub fn later_rabbitmq(facts: &Facts, cases: &mut Cases) {
         return;
     }
     for (id, queue) in facts.queues() {
-        if !facts.routes.queue(queue).durable {
+        if !facts.routes.queue(queue).durable && !facts.routes.queue(queue).exclusive {
             let message = format!(
                 "{} is not durable. By default RabbitMQ 4.3 refuses such a queue, unless it is \
                  exclusive to one connection.",
                 facts.name(id)
             );
             cases.add(Hint, id, message);
+        }
+    }
+    for policy in facts
+        .document
+        .policies
+        .iter()
+        .filter(|_| facts.dialect().has_mirroring)
+    {
+        if policy.definition.get("ha-mode").is_some() {
+            let message = format!(
+                "{} mirrors classic queues. RabbitMQ 4 has no mirroring, and refuses a policy with `ha-mode`: use quorum queues.",
+                code(&policy.name)
+            );
+            cases.add_policy(Hint, PolicyTier::User, &policy.name, message);
         }
     }
     for link in facts.links_of(ExchangeType::Topic) {

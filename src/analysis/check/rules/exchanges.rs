@@ -1,12 +1,23 @@
 //! Exchanges that lose what they are given.
 
 use super::{Cases, Error, Facts, Hint, Warning, graded};
+use crate::analysis::check::facts::Link;
 use crate::broker::{ExchangeType, Map, Set, Text};
 use crate::document::{Id, code};
 
 pub fn dead_end(facts: &Facts, cases: &mut Cases) {
     let sent_to: Set<&str> = facts.sent.iter().map(|it| &*it.draft.exchange).collect();
-    let mut fed: Set<Id> = facts.links.iter().map(|l| l.binding.destination).collect();
+    // MassTransit and NServiceBus bind a fanout for each type of message to one for each of its
+    // supertypes, whether or not anything subscribes to those.
+    let is_hierarchy = |it: &Link| {
+        it.kind == ExchangeType::Fanout && facts.kind(it.binding.destination) == Some(it.kind)
+    };
+    let shows_clients = facts.shows_clients();
+    let feeding = facts
+        .links
+        .iter()
+        .filter(|link| shows_clients || !is_hierarchy(link));
+    let mut fed: Set<Id> = feeding.map(|link| link.binding.destination).collect();
     for (_, _, producer) in facts.document.producers() {
         fed.extend(&producer.exchanges);
     }
@@ -84,9 +95,10 @@ pub fn missing_alternate(facts: &Facts, cases: &mut Cases) {
             _ => "does not exist",
         };
         let message = format!(
-            "{} hands what it cannot route to {}, which {why}, so those messages are lost.",
+            "{} hands what it cannot route to {}, which {why}, so those messages are lost.{}",
             facts.name(id),
-            code(&alternate)
+            code(&alternate),
+            facts.did_you_mean(&alternate, true)
         );
         let case = cases.add(Error, id, message);
         if !alternate.is_empty() && !alternate.starts_with("amq.") {
@@ -116,7 +128,11 @@ pub fn selective_alternate(facts: &Facts, cases: &mut Cases) {
             .alternate(alternate)
             .is_some_and(|next| next != alternate);
         let is_empty = facts.is_dead_end(&facts.node(alternate).name);
-        if passes_on || is_empty || !catching.insert(alternate) {
+        if passes_on
+            || is_empty
+            || facts.is_opaque(&facts.node(alternate).name)
+            || !catching.insert(alternate)
+        {
             continue;
         }
         let message = format!(

@@ -13,7 +13,10 @@ pub fn ignored_arguments(facts: &Facts, cases: &mut Cases) {
         .collect();
     for link in &facts.links {
         let (source, arguments) = (link.binding.source, &link.binding.arguments);
-        if link.kind == ExchangeType::Headers || arguments.is_empty() {
+        // Super streams and federation keep notes of their own on a binding.
+        let is_brokers = |name: &str| matches!(name, "x-stream-partition-order" | "x-bound-from");
+        if link.kind == ExchangeType::Headers || arguments.iter().all(|(name, _)| is_brokers(name))
+        {
             continue;
         }
         let names: Vec<String> = arguments.iter().map(|(name, _)| code(name)).collect();

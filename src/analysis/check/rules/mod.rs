@@ -1,18 +1,22 @@
 //! Every rule. To add one: write a function in the file of its theme, list it here, give it a row
 //! in `tests/rules.rs` and one in `docs/check.md`. Tests fail until it has both.
 
+mod arguments;
 mod bindings;
 mod consumers;
 mod covered;
 mod dead_letters;
 mod dialects;
 mod exchanges;
+mod file;
 mod headers;
 mod policies;
 mod producers;
 mod refusals;
 mod restart;
+mod retries;
 mod services;
+mod spelling;
 
 use super::Severity::{self, Error, Hint, Warning};
 use super::case::Cases;
@@ -41,6 +45,11 @@ pub const RULES: &[Rule] = &[
     rule("undeclared", refusals::undeclared, "Bound but never declared"),
     rule("refused", refusals::refused, "A broker would refuse this"),
     rule("refused-policy", refusals::refused_policy, "A policy that cannot be applied"),
+    // After the drawing's own refusals, which these do not repeat.
+    rule("refused-file", file::refused, "A broker would refuse the file as it is written"),
+    rule("incomplete-export", file::incomplete, "An export that an empty broker would not take back"),
+    rule("misread-file", file::misread, "An import would declare something else"),
+    rule("import-needs", file::needs, "The import depends on the broker"),
     rule("refused-publish", refusals::refused_publish, "A broker would refuse this message"),
     rule("not-simulated", refusals::not_simulated, "An exchange type that is not simulated"),
 
@@ -58,6 +67,8 @@ pub const RULES: &[Rule] = &[
     rule("partial-wildcard", bindings::partial_wildcard, "A wildcard must be a whole word"),
     rule("narrow-pattern", bindings::narrow_pattern, "A pattern that matches less than it seems"),
     rule("stray-space", bindings::stray_space, "A key with a stray space"),
+    rule("mqtt-spelling", spelling::mqtt, "A pattern in MQTT's spelling"),
+    rule("near-miss", spelling::near_miss, "One letter off its siblings"),
     rule("ignored-key", bindings::ignored_key, "A binding key with no effect"),
     rule("covered-binding", covered::covered_binding, "A binding that another already covers"),
 
@@ -66,11 +77,17 @@ pub const RULES: &[Rule] = &[
     rule("no-header-pairs", headers::no_pairs, "A headers binding with nothing to compare"),
     rule("misplaced-x-match", headers::misplaced_x_match, "x-match belongs on the binding"),
 
+    rule("unread-argument", arguments::unread, "An argument that is silently ignored"),
+    rule("idle-setting", arguments::idle, "A setting that does not do what it says"),
+
     rule("missing-dead-letter-exchange", dead_letters::missing_exchange, "The dead-letter exchange does not exist"),
     rule("unroutable-dead-letter", dead_letters::unroutable, "Dead letters reach no queue"),
     rule("expiry-loop", dead_letters::expiry_loop, "A TTL loop does not retry for ever"),
     rule("dead-letter-to-itself", dead_letters::to_itself, "A queue that gets its own dead letters"),
     rule("copied-dead-letter", dead_letters::copied, "A dead letter goes to several queues"),
+    rule("delivery-limit", retries::delivery_limit, "A message that keeps failing is given up"),
+    rule("misdirected-retry", retries::misdirected, "A retry returns to another queue"),
+    rule("lossy-wait", retries::lossy_wait, "Waiting messages can be lost"),
 
     rule("endless-requeue", consumers::endless_requeue, "A requeued message comes straight back"),
     rule("discarded-rejection", consumers::discarded_rejection, "Rejected messages are thrown away"),
@@ -84,6 +101,7 @@ pub const RULES: &[Rule] = &[
 
     rule("policy-tie", policies::tie, "Two policies with the same priority"),
     rule("shadowed-policy", policies::shadowed, "Policies do not add up"),
+    rule("skipped-policy", policies::skipped, "A policy passes over a type of queue"),
     rule("fixed-arguments", policies::fixed_arguments, "Queue arguments cannot be changed later"),
 
     rule("persistent-in-transient", restart::persistent_in_transient, "Persistent messages that a restart loses"),
@@ -92,7 +110,7 @@ pub const RULES: &[Rule] = &[
     rule("other-broker-routing", dialects::routing, "The other broker routes this differently"),
     rule("other-broker-binding", dialects::binding, "The other broker reads this binding differently"),
     rule("other-broker-exchange", dialects::exchange, "The other broker treats this exchange differently"),
-    rule("later-rabbitmq", dialects::later_rabbitmq, "RabbitMQ 4.3 refuses this"),
+    rule("later-rabbitmq", dialects::later_rabbitmq, "A later RabbitMQ refuses this"),
 
     // Last, when the others have done their work.
     rule("partly-checked", partly_checked, "Too large to check in full"),

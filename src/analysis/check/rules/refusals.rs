@@ -1,7 +1,9 @@
 //! What a broker would not accept.
 
-use super::{Cases, Error, Facts, Hint, Warning, graded};
-use crate::broker::{ExchangeType, PolicyTier, hash_weight, validate_drawn_policy};
+use super::file::settle;
+use super::{Cases, Error, Facts, Hint, Warning};
+use crate::analysis::{plugin_of_policy_key, policy_verdict};
+use crate::broker::{Argument, ExchangeType, PolicyTier, Text, hash_weight, validate_drawn_policy};
 use crate::document::{Binding, Exchange, Id, Kind, Queue, code};
 
 /// Why something is a ghost. Each cause has its own rule.
@@ -60,6 +62,7 @@ pub fn default_exchange_binding(facts: &Facts, cases: &mut Cases) {
         let message = "A broker refuses any binding to or from the default exchange. Every queue is \
             already reachable through it: send with the queue's name as the key.";
         let case = cases.add(Error, id, message.into());
+        settle(facts, case);
         case.fix("Remove the binding", move |r| r.remove(id));
     }
 }
@@ -75,6 +78,7 @@ pub fn bad_weight(facts: &Facts, cases: &mut Cases) {
             facts.name(binding.destination)
         );
         let case = cases.add(Error, id, message);
+        settle(facts, case);
         case.fix("Use weight 1", move |r| r.set_key(id, "1"));
     }
 }
@@ -82,11 +86,14 @@ pub fn bad_weight(facts: &Facts, cases: &mut Cases) {
 pub fn undeclared(facts: &Facts, cases: &mut Cases) {
     for id in ghosts(facts, Cause::Undeclared) {
         let message = format!(
-            "A binding names the {} {}, but nothing declares it, so a broker refuses the binding.",
+            "A binding names the {} {}, but nothing declares it, so a broker refuses the binding.{}",
             facts.node(id).kind.noun(),
-            facts.name(id)
+            facts.name(id),
+            facts.did_you_mean(&facts.node(id).name, facts.node(id).exchange().is_some())
         );
-        cases.add(Error, id, message).fix("Declare it", move |r| {
+        let case = cases.add(Error, id, message);
+        settle(facts, case);
+        case.fix("Declare it", move |r| {
             r.edit(id, &|kind| {
                 if let Kind::Exchange(Exchange { undeclared, .. })
                 | Kind::Queue(Queue { undeclared, .. }) = kind
@@ -109,20 +116,51 @@ pub fn refused(facts: &Facts, cases: &mut Cases) {
             None => format!("The {} {}", facts.node(id).kind.noun(), facts.name(id)),
         };
         let reason = &facts.ghosts[&id].reason;
-        cases.add(Error, id, format!("{what} is refused. {reason}"));
+        settle(
+            facts,
+            cases.add(Error, id, format!("{what} is refused. {reason}")),
+        );
     }
 }
 
 pub fn refused_policy(facts: &Facts, cases: &mut Cases) {
-    for policy in &facts.document.policies {
-        if let Err(refusal) = validate_drawn_policy(policy, PolicyTier::User, facts.dialect()) {
-            let name = code(&policy.name);
+    let dialect = facts.dialect();
+    for tier in PolicyTier::ALL {
+        for policy in facts.document.policies_of(tier) {
+            let Err(refusal) = policy_verdict(policy, tier, dialect) else {
+                continue;
+            };
+            let verdict = match validate_drawn_policy(policy, tier, dialect) {
+                Ok(()) => "is refused",
+                Err(_) => "applies to nothing here",
+            };
             let message = format!(
-                "The policy {name} applies to nothing here. {}",
+                "The {} {} {verdict}. {}",
+                tier.noun(),
+                code(&policy.name),
                 refusal.reason
             );
-            let severity = graded(refusal.is_not_implemented(), Warning, Error);
-            cases.add_named(severity, policy.name.to_string(), message);
+            if refusal.is_not_implemented() {
+                cases.add_policy(Warning, tier, &policy.name, message);
+                continue;
+            }
+            let case = cases.add_policy(Error, tier, &policy.name, message);
+            settle(facts, case);
+            let is_taken = |key: &Text| {
+                plugin_of_policy_key(key).is_some()
+                    || Argument::for_policy_key(key).is_some_and(|row| (row.taken_by)(dialect))
+            };
+            let mut mended = policy.clone();
+            for (key, _) in policy.definition.iter().filter(|(key, _)| !is_taken(key)) {
+                mended.definition.remove(key);
+            }
+            if mended.definition.is_empty() || policy_verdict(&mended, tier, dialect).is_ok() {
+                case.fix("Remove what is refused", move |r| {
+                    r.edit_policy(tier, &mended.name, &|it| {
+                        it.definition = mended.definition.clone()
+                    });
+                });
+            }
         }
     }
 }

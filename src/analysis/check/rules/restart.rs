@@ -44,7 +44,9 @@ pub fn lost_bindings(facts: &Facts, cases: &mut Cases) {
     }
     for (id, node) in &facts.document.nodes {
         let (durable, auto_delete) = match &node.kind {
-            Kind::Queue(queue) => (queue.durable, queue.auto_delete),
+            Kind::Queue(queue) if !queue.exclusive && !queue.server_named => {
+                (queue.durable, queue.auto_delete)
+            }
             Kind::Exchange(x) if !facts.dialect().transient_exchanges_survive => {
                 (x.durable, x.auto_delete)
             }

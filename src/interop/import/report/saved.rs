@@ -4,6 +4,7 @@
 use serde_json::Value as Json;
 
 use super::{Counts, Report, Section};
+use crate::analysis::Written;
 use crate::document::json::object;
 
 const SECTIONS: [(Section, &str); 3] = [
@@ -26,6 +27,7 @@ impl Report {
         for (section, name) in SECTIONS {
             fields.push((name, self.notes(section).collect()));
         }
+        fields.extend(self.written.as_ref().map(|it| ("written", it.to_json())));
         object(fields)
     }
 
@@ -42,6 +44,7 @@ impl Report {
             },
             ghosts: number("ghosts"),
             has_users: json["has_users"] == true,
+            written: json.get("written").map(|it| Written::from_json(it).into()),
             ..Self::default()
         };
         for (section, name) in SECTIONS {

@@ -263,3 +263,15 @@ fn a_restart_keeps_only_persistent_messages_in_the_durable_queue() {
     assert_eq!(played.held("durable"), 2);
     assert!(played.0.ghost(played.id("queue", "transient")).is_some());
 }
+
+#[test]
+fn each_reader_of_the_stream_starts_again_from_its_own_offset() {
+    let mut played = Played::new("stream");
+    for (reader, at_first, again) in [("display", 5, 0), ("auditor", 5, 5), ("billing", 2, 2)] {
+        let id = played.id("consumer", reader);
+        assert_eq!(played.printed(reader).len(), at_first, "{reader}");
+        played.then(Input::Crash(id));
+        played.then(Input::Reconnect(id));
+        assert_eq!(played.printed(reader).len(), at_first + again, "{reader}");
+    }
+}

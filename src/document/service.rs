@@ -67,6 +67,9 @@ pub enum Piece<'a> {
     Body,
 }
 
+/// The pseudo-queue of a caller's own channel, which a drawing does not have.
+pub const DIRECT_REPLY_TO: &str = "amq.rabbitmq.reply-to";
+
 pub const SAME_BODY: &str = "{body}";
 
 /// `{key}`, `{body}` and `{1}` to `{9}` stand for parts of the incoming message. All else is text,

@@ -9,6 +9,7 @@ routes it, and each consumer must print what it receives in the playground, in t
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -48,6 +49,7 @@ ENVIRONMENT = {
     "GOPATH": "/usr/share/gocode",
     "CGO_ENABLED": "0",
 }
+SERVER_NAME = re.compile(r"^queue (.*) is (amq\.gen-\S+)$", re.MULTILINE)
 PATIENCE = 90  # seconds for one program
 
 
@@ -73,11 +75,12 @@ def canonical(value: Any) -> str:
     return json.dumps(value, sort_keys=True)
 
 
-def topology(definitions: Json) -> set[str]:
+def topology(definitions: Json, exclusive: list[str]) -> set[str]:
     entries = set()
     for kind, fields in FIELDS.items():
         for entry in definitions.get(kind, []):
-            if PROBE in (entry.get("name"), entry.get("destination")):
+            queue = entry.get("name" if kind == "queues" else "destination")
+            if PROBE in (entry.get("name"), queue) or queue in exclusive:
                 continue
             kept = {field: entry[field] for field in fields}
             if kind == "queues":  # the broker writes out the type that was left to it
@@ -105,14 +108,21 @@ class Witness(Session):
     def on_trace(self, _channel: Any, _method: Any, properties: Any, body: bytes) -> None:
         self.seen.append((properties.headers, body))
 
-    def routings(self) -> list[str]:
+    def exclusive_queues(self) -> list[str]:
+        return [queue["name"] for queue in self.http("GET", "queues") if queue["exclusive"]]
+
+    def routings(self, labels: dict[str, str]) -> list[str]:
+        """With each name that the broker made up replaced by its label."""
         self.list_queues()
         found = []
         for trace, body in self.seen:
             # For the default exchange the firehose names a queue whether or not there is one.
-            queues = [name for name in trace["routed_queues"] if name in self.queues]
-            exchange, key = trace["exchange_name"], trace["routing_keys"][0]
-            found.append(routing(exchange, key, body.decode(), trace["properties"], queues))
+            queues = [labels.get(it, it) for it in trace["routed_queues"] if it in self.queues]
+            key, properties = trace["routing_keys"][0], dict(trace["properties"])
+            if reply_to := properties.get("reply_to"):
+                properties["reply_to"] = labels.get(reply_to, reply_to)
+            exchange, key = trace["exchange_name"], labels.get(key, key)
+            found.append(routing(exchange, key, body.decode(), properties, queues))
         return found
 
 
@@ -125,6 +135,7 @@ class Export:
         expected = json.loads((folder / "expected.json").read_bytes())
         self.published: list[Json] = expected["published"]
         self.received: list[tuple[str, list[str]]] = expected["received"]
+        self.exclusive: list[str] = expected["exclusive"]
 
     def build(self, language: str) -> None:
         if command := LANGUAGES[language][0]:
@@ -135,7 +146,12 @@ class Export:
 
     def by_definitions(self, witness: Witness) -> None:
         self.upload(witness.vhost, *FIELDS)
-        script = [message for message in self.published if message["scripted"]]
+        # Definitions hold no exclusive queue, since it would have no connection.
+        script = [
+            {**message, "queues": [it for it in message["queues"] if it not in self.exclusive]}
+            for message in self.published
+            if message["scripted"]
+        ]
         for message in script:
             properties = pika.BasicProperties(**message["properties"])
             with suppress(pika.exceptions.NackError):
@@ -145,7 +161,7 @@ class Export:
         deadline = time.monotonic() + PATIENCE
         while len(witness.seen) < len(script) and time.monotonic() < deadline:
             witness.listen(0.1)
-        self.compare_broker(witness, script)
+        self.compare_broker(witness, script, {})
 
     def by_program(self, witness: Witness, language: str) -> None:
         # A program says that it cannot set policies, and leaves them to the definitions.
@@ -169,8 +185,15 @@ class Export:
             witness.listen(1)  # so that one too many is seen as well
             if program.poll():
                 raise Mismatch(f"exit code {program.returncode}\n{read(log)}")
-            self.compare_consumers(read(log))
-            self.compare_broker(witness, self.published)
+            printed = read(log)
+            labels = {name: label for label, name in SERVER_NAME.findall(printed)}
+            for name, label in labels.items():
+                printed = printed.replace(name, label)
+            self.compare_consumers(printed)
+            self.compare_broker(witness, self.published, labels)
+            exclusive = {labels.get(it, it) for it in witness.exclusive_queues()} - {PROBE}
+            if exclusive != set(self.exclusive):
+                raise Mismatch(f"exclusive are {exclusive}, not {self.exclusive}")
         finally:
             program.kill()
             program.wait()
@@ -187,13 +210,14 @@ class Export:
                 got = [tail.partition("\n")[0] for tail in tails]
                 raise Mismatch(f"{name} received\nplayground: {lines}\nRabbitMQ:   {got}")
 
-    def compare_broker(self, witness: Witness, messages: list[Json]) -> None:
-        declared = topology(witness.http("GET", "definitions"))
-        if differences := declared ^ topology(self.definitions):
+    def compare_broker(self, witness: Witness, messages: list[Json], labels: dict[str, str]) -> None:
+        left_out = [*self.exclusive, *labels]
+        declared = topology(witness.http("GET", "definitions"), left_out)
+        if differences := declared ^ topology(self.definitions, left_out):
             raise Mismatch("the topologies differ in\n" + "\n".join(sorted(differences)))
         fields = ("exchange", "routing_key", "body", "properties", "queues")
         expected = Counter(routing(*(message[k] for k in fields)) for message in messages)
-        seen = Counter(witness.routings())
+        seen = Counter(witness.routings(labels))
         if seen != expected:
             raise Mismatch(f"playground: {expected - seen}\nRabbitMQ:   {seen - expected}")
 

@@ -114,7 +114,7 @@ macro_rules! lessons {
     };
 }
 
-lessons!(default fanout direct topic headers hash chains unroutable workers retry rpc lifecycle cost);
+lessons!(default fanout direct topic headers hash chains unroutable workers retry rpc streams lifecycle cost);
 
 #[test]
 fn the_index_lists_each_lesson_and_each_mixes_the_three_kinds_of_step() {

@@ -3,7 +3,7 @@
 use super::{Cases, Error, Facts, Hint, Warning, graded};
 use crate::analysis::chain;
 use crate::broker::{Destination, ExchangeType, Message, QueueId, Set, Text};
-use crate::document::service::Unsent;
+use crate::document::service::{DIRECT_REPLY_TO, Unsent};
 use crate::document::{Consumer, Id, code, exchange_name, limits};
 
 /// A key that changes at each round never repeats, so this many visits count as a loop.
@@ -137,6 +137,15 @@ pub fn lost_follow_up(facts: &Facts, cases: &mut Cases) {
     for (id, lost) in Walk::of(facts).unrouted {
         // An exchange that leads nowhere has a finding of its own.
         if facts.is_dead_end(&lost.exchange) || !told.insert(id) {
+            continue;
+        }
+        if &*lost.routing_key == DIRECT_REPLY_TO {
+            let message = format!(
+                "{} replies by direct reply-to, which leads to the caller's own channel. A \
+                 drawing has no channels, so draw an exclusive reply queue to see the reply.",
+                facts.name(id)
+            );
+            cases.add(Hint, id, message);
             continue;
         }
         let message = format!(

@@ -27,14 +27,14 @@ pub fn add_all(program: &mut Program) -> bool {
             program.main.push(remark.of([member.0]));
         }
     }
-    for group in running.chunk_by(|a, b| are_alike(a.2, b.2)) {
+    for group in Vec::from_iter(running.chunk_by(|a, b| are_alike(program, a.2, b.2))) {
         add(program, group);
     }
     !running.is_empty()
 }
 
 /// Whether one function serves both, given a name and a queue. Each has its own dice.
-fn are_alike(a: &Consumer, b: &Consumer) -> bool {
+fn are_alike(program: &Program, a: &Consumer, b: &Consumer) -> bool {
     let own = |it: &Consumer| Consumer {
         queues: Vec::new(),
         actuator: None,
@@ -42,11 +42,33 @@ fn are_alike(a: &Consumer, b: &Consumer) -> bool {
         ..it.clone()
     };
     let has_dice = matches!(a.reaction, Reaction::Fail { .. });
-    a.queues.len() == 1 && b.queues.len() == 1 && !has_dice && own(a) == own(b)
+    let ([first], [second]) = (&a.queues[..], &b.queues[..]) else {
+        return false;
+    };
+    let is_owned = |queue: &Id| program.owners.contains_key(queue);
+    !(has_dice || is_owned(first) || is_owned(second))
+        && program.is_stream(*first) == program.is_stream(*second)
+        && own(a) == own(b)
+}
+
+/// A stream takes only a consumer that acks and has a prefetch.
+fn fit_for_streams(consumer: &Consumer) -> Consumer {
+    Consumer {
+        auto_ack: false,
+        prefetch: consumer.stream_prefetch(),
+        reaction: match consumer.auto_ack {
+            true => Reaction::Ack,
+            false => consumer.reaction,
+        },
+        ..consumer.clone()
+    }
 }
 
 fn add(program: &mut Program, group: &[Member]) {
     let (document, (id, node, consumer)) = (program.document, group[0]);
+    let reads_stream = consumer.queues.iter().any(|it| program.is_stream(*it));
+    let fitted = reads_stream.then(|| fit_for_streams(consumer));
+    let consumer = fitted.as_ref().unwrap_or(consumer);
     let is_shared = group.len() > 1;
     let (name, tag) = match is_shared {
         true => (
@@ -58,7 +80,10 @@ fn add(program: &mut Program, group: &[Member]) {
     let function = program.function_name("start", &name);
     for (id, node, consumer) in group {
         let values = match is_shared {
-            true => vec![text(&node.name), text(document.name(consumer.queues[0]))],
+            true => {
+                let queue = program.queue_name(document.name(consumer.queues[0]));
+                vec![text(&node.name), queue]
+            }
             false => Vec::new(),
         };
         program
@@ -68,14 +93,19 @@ fn add(program: &mut Program, group: &[Member]) {
     let subscribe = |queue: &Id| {
         let name = match is_shared {
             true => code("queue"),
-            false => text(document.name(*queue)),
+            false => program.queue_name(document.name(*queue)),
         };
+        let is_stream = program.is_stream(*queue);
         let holes = [
             ("queue", name),
             flag("auto_ack", consumer.auto_ack),
-            option("arguments", table(&arguments(consumer))),
+            option("arguments", table(&arguments(consumer, is_stream))),
         ];
-        let part = section("subscribe", holes);
+        let mut part = section("subscribe", holes);
+        if is_stream {
+            let remark = "A stream keeps what is read. An ack only asks for more.";
+            part = Part::Block(vec![comment(remark), part]);
+        }
         part.unless(program.refusal(*queue)).of([*queue])
     };
     let subscriptions = Part::Block(consumer.queues.iter().map(subscribe).collect());
@@ -96,10 +126,13 @@ fn add(program: &mut Program, group: &[Member]) {
     program.functions.push(part);
 }
 
-fn arguments(consumer: &Consumer) -> Table {
+fn arguments(consumer: &Consumer, of_stream: bool) -> Table {
     let mut arguments = Table::default();
     let priority = Some(consumer.priority).filter(|it| *it != 0);
-    arguments.set("x-priority", priority.map(Value::Int));
+    match of_stream {
+        true => arguments.set("x-stream-offset", Some(consumer.offset.value())),
+        false => arguments.set("x-priority", priority.map(Value::Int)),
+    }
     arguments
 }
 
@@ -146,7 +179,8 @@ impl Handler<'_> {
     }
 
     fn setup(&self) -> Part {
-        let mut steps = Vec::new();
+        let own_queues = self.program.own_queues.get(&self.id);
+        let mut steps = own_queues.cloned().unwrap_or_default();
         if self.consumer.prefetch > 0 {
             steps.push(section(
                 "prefetch",
@@ -223,7 +257,7 @@ impl Handler<'_> {
             if !give_up.queue.is_empty() {
                 let holes = [
                     ("exchange", text("")),
-                    ("key", text(&give_up.queue)),
+                    ("key", self.program.queue_name(&give_up.queue)),
                     ("body", code("body")),
                     option("headers", Some(section("own_headers", []))),
                 ];
@@ -247,9 +281,10 @@ impl Handler<'_> {
     }
 
     fn publish(&self, publish: &Publish) -> Part {
+        let key = self.program.names_queue(&publish.exchange, &publish.key);
         let holes = [
             ("exchange", text(&publish.exchange)),
-            ("key", built(&publish.key)),
+            ("key", key.unwrap_or_else(|| built(&publish.key))),
             ("body", built(&publish.body)),
             option("headers", table(&publish.headers)),
         ];

@@ -1,8 +1,9 @@
-//! A drawing as a program. `program` and `consumer` build one model of it out of named parts, and
-//! a template says how its language writes each.
+//! A drawing as a program. `program`, `declarations` and `consumer` build one model of it out of
+//! named parts, and a template says how its language writes each.
 
 mod colour;
 mod consumer;
+mod declarations;
 mod part;
 mod program;
 mod scope;

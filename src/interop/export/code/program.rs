@@ -1,13 +1,10 @@
 //! What the program does: declare the topology, start the consumers, then send each script once.
 
-use super::consumer;
-use super::part::{Part, code, comment, flag, option, pause, section, table, text};
-use super::scope::Scope;
-use crate::broker::{
-    BindingSpec, DestinationKind, ExchangeType, Map, Message, Routes, Set, Text, predeclared,
-};
-use crate::document::{Document, Exchange, Id, Node, Producer, Queue};
-use crate::interop::export::literal::quoted;
+use super::part::{Part, code, flag, option, pause, section, table, text};
+use super::scope::{Scope, owners};
+use super::{consumer, declarations};
+use crate::broker::{ExchangeType, Map, Message, Routes, Set, Text};
+use crate::document::{Document, Id, Node, Producer, service};
 use crate::topology::{Declared, declare};
 
 /// Java compiles no method of more than 64 KB.
@@ -15,6 +12,8 @@ const STEPS_IN_A_FUNCTION: usize = 500;
 /// A shorter pause is less than the wait for a confirm.
 const SHORTEST_PAUSE_MS: u64 = 10;
 const WORDS_IN_A_NAME: usize = 5;
+const NO_DIRECT_REPLY: &str =
+    "direct reply-to needs a consumer on this very channel. Draw a reply queue.";
 
 /// The program as it is built.
 pub struct Program<'a> {
@@ -22,6 +21,12 @@ pub struct Program<'a> {
     pub scope: &'a Scope,
     pub exchanges: Map<&'a str, Id>,
     declared: Declared,
+    /// The consumer that declares each exclusive queue.
+    pub owners: Map<Id, Id>,
+    /// By consumer, the steps that declare and bind its exclusive queues.
+    pub own_queues: Map<Id, Vec<Part>>,
+    /// The labels of the queues whose names the broker makes up.
+    server_named: Set<&'a str>,
     pub functions: Vec<Part>,
     pub main: Vec<Part>,
     /// How many functions want each name, as spelled without case or separators.
@@ -36,12 +41,23 @@ pub fn program(document: &Document, scope: &Scope) -> Vec<(&'static str, Part)> 
         scope,
         exchanges: document.exchange_ids(),
         declared: declare(&with_stand_ins(document)),
+        owners: owners(document),
+        own_queues: Map::default(),
+        server_named: Set::default(),
         functions: Vec::new(),
         main: Vec::new(),
         wanted: Map::default(),
         taken: Set::default(),
     };
-    program.declarations();
+    program.owners.retain(|_, owner| scope.has(*owner));
+    for (id, node, queue) in document.queues().filter(|it| scope.has(it.0)) {
+        if program.refusal(id).is_some() {
+            program.owners.remove(&id);
+        } else if queue.server_named {
+            program.server_named.insert(&node.name);
+        }
+    }
+    declarations::add_all(&mut program);
     let waits = consumer::add_all(&mut program);
     program.scripts();
     program.main.push(flag("wait", waits).1);
@@ -60,6 +76,24 @@ impl Program<'_> {
     /// Why a broker would not have this node or binding.
     pub fn refusal(&self, id: Id) -> Option<&str> {
         Some(&self.declared.ghosts.get(&id)?.reason)
+    }
+
+    /// A literal, or for a server-named queue the name that it was given.
+    pub fn queue_name(&self, name: &str) -> Part {
+        match self.server_named.contains(name) {
+            true => section("server_name", [("label", text(name))]),
+            false => text(name),
+        }
+    }
+
+    /// The default exchange takes a key as a queue's name.
+    pub fn names_queue(&self, exchange: &str, key: &str) -> Option<Part> {
+        (exchange.is_empty() && self.server_named.contains(key)).then(|| self.queue_name(key))
+    }
+
+    pub fn is_stream(&self, queue: Id) -> bool {
+        let found = self.routes().find_queue(self.document.name(queue));
+        found.is_some_and(|it| self.routes().settings(it).is_stream())
     }
 
     /// A verb, which keeps it clear of keywords, and the plain words of a node's name.
@@ -83,7 +117,7 @@ impl Program<'_> {
     }
 
     /// A function that opens a channel, takes these steps and closes it.
-    fn task(&mut self, verb: &str, name: &str, owner: Option<Id>, steps: &[Part]) {
+    pub fn task(&mut self, verb: &str, name: &str, owner: Option<Id>, steps: &[Part]) {
         for steps in steps.chunks(STEPS_IN_A_FUNCTION) {
             let function = self.function_name(verb, name);
             self.main.push(Self::call(&function, Vec::new()).of(owner));
@@ -91,41 +125,6 @@ impl Program<'_> {
             let task = section("task", [("function", function), steps]);
             self.functions.push(task.of(owner));
         }
-    }
-
-    fn declarations(&mut self) {
-        let (document, scope) = (self.document, self.scope);
-        let step = |id: Id, part: Part| part.unless(self.refusal(id)).of([id]);
-        let exchanges = (document.exchanges())
-            .filter(|(id, node, _)| scope.has(*id) && predeclared(&node.name).is_none())
-            .map(|(id, node, it)| step(id, exchange(&node.name, it)));
-        let queues = (document.queues())
-            .filter(|(id, ..)| scope.has(*id))
-            .map(|(id, node, it)| step(id, queue(&node.name, it)));
-        let bindings = document.bindings.iter().filter(|(id, _)| scope.has(**id));
-        let bindings = bindings.filter_map(|(id, it)| {
-            let part = step(*id, binding(&document.binding_spec(*id)?));
-            Some(part.of([it.source, it.destination]))
-        });
-        let policies = document.policies.iter().map(|policy| {
-            let name = quoted(&policy.name);
-            comment(&format!(
-                "AMQP cannot set the policy {name}: import the definitions for that."
-            ))
-        });
-        let mut steps: Vec<Part> = policies.collect();
-        let paragraphs: [(_, _, Vec<Part>); 3] = [
-            ("Exchanges", "legend.exchanges", exchanges.collect()),
-            ("Queues", "legend.queues", queues.collect()),
-            ("Bindings", "legend.bindings", bindings.collect()),
-        ];
-        for (title, legend, parts) in paragraphs.into_iter().filter(|it| !it.2.is_empty()) {
-            let title = Part::Joined("", vec![code(title), section(legend, [])]);
-            steps.push(section("heading", [("text", title)]));
-            steps.extend(parts);
-        }
-        steps.push(section("blank", []));
-        self.task("declare", "", None, &steps);
     }
 
     fn scripts(&mut self) {
@@ -155,7 +154,9 @@ impl Program<'_> {
             true => self.routes().route(message).err(),
             false => self.routes().admit(message).err(),
         };
-        let part = publish(message).unless(refusal.as_ref().map(|it| &*it.reason));
+        let is_direct = message.reply_to.as_deref() == Some(service::DIRECT_REPLY_TO);
+        let refusal = refusal.as_ref().map(|it| &*it.reason);
+        let part = publish(self, message).unless(refusal.or(is_direct.then_some(NO_DIRECT_REPLY)));
         part.of(self.exchanges.get(&*message.exchange).copied())
     }
 }
@@ -165,50 +166,16 @@ fn interval(producer: &Producer) -> Option<Part> {
     (ms >= SHORTEST_PAUSE_MS).then(|| pause(ms))
 }
 
-fn exchange(name: &str, exchange: &Exchange) -> Part {
-    let holes = [
-        ("name", text(name)),
-        ("type", text(&exchange.type_name)),
-        flag("durable", exchange.durable),
-        flag("auto_delete", exchange.auto_delete),
-        flag("internal", exchange.internal),
-        option("arguments", table(&exchange.arguments)),
-    ];
-    section("exchange", holes)
-}
-
-fn queue(name: &str, queue: &Queue) -> Part {
-    let holes = [
-        ("name", text(name)),
-        flag("durable", queue.durable),
-        flag("auto_delete", queue.auto_delete),
-        option("arguments", table(&queue.arguments)),
-    ];
-    section("queue", holes)
-}
-
-fn binding(binding: &BindingSpec) -> Part {
-    let holes = [
-        ("destination", text(&binding.destination)),
-        ("source", text(&binding.source)),
-        ("key", text(&binding.routing_key)),
-        option("arguments", table(&binding.arguments)),
-        option("last_argument", table(&binding.arguments)),
-    ];
-    match binding.destination_kind {
-        DestinationKind::Queue => section("bind.queue", holes),
-        DestinationKind::Exchange => section("bind.exchange", holes),
-    }
-}
-
-fn publish(message: &Message) -> Part {
+fn publish(program: &Program, message: &Message) -> Part {
+    let reply_to = message.reply_to.as_ref().map(|it| program.queue_name(it));
+    let key = program.names_queue(&message.exchange, &message.routing_key);
     let expiration = message.expiration.map(|ms| text(&ms.to_string()));
     let properties = [
         option("headers", table(&message.headers)),
         flag("persistent", message.persistent),
         option("priority", message.priority.map(code)),
         option("expiration", expiration),
-        option("reply_to", message.reply_to.as_deref().map(text)),
+        option("reply_to", reply_to),
         option(
             "correlation_id",
             message.correlation_id.as_deref().map(text),
@@ -221,7 +188,7 @@ fn publish(message: &Message) -> Part {
     let options = [vec![mandatory.1.clone()], properties.clone()].concat();
     let holes = [
         ("exchange", text(&message.exchange)),
-        ("key", text(&message.routing_key)),
+        ("key", key.unwrap_or_else(|| text(&message.routing_key))),
         ("body", text(&message.body)),
         mandatory,
         ("properties", Part::Properties(properties)),

@@ -1,6 +1,6 @@
 //! What the program for a selection has to declare, so that it runs by itself.
 
-use crate::broker::Set;
+use crate::broker::{Map, Set};
 use crate::document::{Document, Id, Kind};
 
 /// Nothing stands for the whole drawing.
@@ -11,6 +11,14 @@ impl Scope {
         if chosen.is_empty() {
             return Self(None);
         }
+        // An exclusive queue is declared by its consumer, which therefore comes with it.
+        let first = Self::around(document, chosen);
+        let owners = owners(document).into_iter().filter(|it| first.has(it.0));
+        let chosen = chosen.iter().copied().chain(owners.map(|it| it.1));
+        Self::around(document, &Vec::from_iter(chosen))
+    }
+
+    fn around(document: &Document, chosen: &[Id]) -> Self {
         let (exchanges, queues) = (document.exchange_ids(), document.queue_ids());
         let exchange = |name: &str| exchanges.get(name).copied();
         let queue = |name: &str| queues.get(name).copied();
@@ -53,4 +61,17 @@ impl Scope {
     pub fn has(&self, id: Id) -> bool {
         self.0.as_ref().is_none_or(|ids| ids.contains(&id))
     }
+}
+
+/// Each exclusive queue that has exactly one consumer, with that consumer.
+pub fn owners(document: &Document) -> Map<Id, Id> {
+    let exclusive = document.queues().filter(|it| it.2.exclusive);
+    let mut readers: Map<Id, Vec<Id>> = exclusive.map(|it| (it.0, Vec::new())).collect();
+    for (id, _, consumer) in document.consumers() {
+        for queue in &consumer.queues {
+            readers.entry(*queue).and_modify(|it| it.push(id));
+        }
+    }
+    let alone = readers.into_iter().filter(|it| it.1.len() == 1);
+    alone.map(|(queue, readers)| (queue, readers[0])).collect()
 }

@@ -171,3 +171,29 @@ fn programs_leave_out_a_message_that_is_refused_on_its_way() {
     app.messages[0].headers.insert("user", Value::Int(1));
     assert!(to_code(&document, Language::Python).contains("Left out: The header that"));
 }
+
+#[test]
+fn an_exclusive_queue_is_declared_by_its_one_consumer_who_comes_with_it() {
+    let mut document = draw("x:fanout; x -[]-> q; q => reader; app >> x k body");
+    let (queue, exchange) = (document.queue_ids()["q"], document.exchange_ids()["x"]);
+    let own = document.node_mut(queue).unwrap().queue_mut().unwrap();
+    (own.exclusive, own.server_named) = (true, true);
+    let program = listing(&document, Language::Python, &[exchange]);
+    let (before, reader) = program["text"].as_str().unwrap().split_once("def start_reader").unwrap();
+    assert!(!before.contains("queue_"), "{before}");
+    for step in [
+        r#"queue_declare("", durable=True, exclusive=True)"#,
+        r#"queue_bind(server_names["q"], "x""#,
+        r#"basic_consume(server_names["q"]"#,
+    ] {
+        assert!(reader.contains(step), "{step} in\n{reader}");
+    }
+
+    let second = Consumer {
+        queues: vec![queue],
+        ..Consumer::default()
+    };
+    document.add(Node::new("second", Point::default(), Kind::Consumer(second)));
+    let program = to_code(&document, Language::Python);
+    assert!(program.contains(r#"queue_declare("", durable=True, auto_delete=True)"#));
+}

@@ -99,7 +99,12 @@ fn write_exports() {
             fs::write(folder.join(format.file_name()), format.write(&document)).unwrap();
         }
         let sim = played(&document);
-        let expected = json!({"published": published(&sim), "received": received(&sim)});
+        let exclusive = document.queues().filter(|it| it.2.exclusive);
+        let expected = json!({
+            "published": published(&sim),
+            "received": received(&sim),
+            "exclusive": Vec::from_iter(exclusive.map(|it| &it.1.name)),
+        });
         fs::write(folder.join("expected.json"), expected.to_string()).unwrap();
     }
 }

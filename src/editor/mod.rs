@@ -276,6 +276,8 @@ impl Editor {
             .prompt
             .take_if(|prompt| !prompt.applies_to(&document));
         self.canvas.rebuild(&self.sim);
+        let scene = &self.canvas.scene;
+        (self.selection.wire).take_if(|ends| scene.wire_index(*ends).is_none());
     }
 }
 

@@ -29,7 +29,6 @@ impl Selection {
         self.nodes.retain(|id| document.nodes.contains_key(id));
         self.binding
             .take_if(|id| !document.bindings.contains_key(id));
-        self.wire = None;
     }
 }
 

@@ -54,7 +54,11 @@ fn line(line: &Json, marked: &crate::broker::Set<u64>) -> Html {
         "code-line",
         owners.any(|id| marked.contains(&id)).then_some("marked")
     );
-    html! { <span {class}>{ for items(&line[1]).iter().map(span) }{ "\n" }</span> }
+    let start = line[1][0][1].as_str().unwrap_or_default().bytes();
+    let indent = start.take_while(u8::is_ascii_whitespace);
+    let indent: u32 = indent.map(|it| if it == b'\t' { 4 } else { 1 }).sum();
+    let style = format!("--indent:{indent}ch");
+    html! { <span {class} {style}>{ for items(&line[1]).iter().map(span) }{ "\n" }</span> }
 }
 
 #[component]

@@ -58,8 +58,12 @@ impl Highlight {
         }
     }
 
-    /// For one label on a wire that is shown so.
-    pub fn label(&self, wire: Emphasis, bindings: &[Id]) -> Emphasis {
+    /// For one label of `labels` on a wire that is shown so.
+    pub fn label(&self, wire: Emphasis, bindings: &[Id], labels: usize) -> Emphasis {
+        // Of a service's several publishes along one wire, a message does not say which it was.
+        if wire == Emphasis::Hit && bindings.is_empty() && labels > 1 {
+            return Emphasis::Plain;
+        }
         let missed = !bindings.is_empty() && !bindings.iter().any(|id| self.bindings.contains(id));
         if wire == Emphasis::Hit && missed {
             Emphasis::Miss

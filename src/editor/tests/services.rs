@@ -46,9 +46,12 @@ fn a_drag_from_a_consumer_makes_a_service_whose_whole_trace_is_lit() {
     user.connect("pay", "y").unwrap();
     assert_eq!(user.publishes("pay"), ["y paid"]);
     assert_eq!(user.editor.selection.wire.unwrap().kind, EdgeKind::Publish);
+    user.edit(Edit::Rename(user.id("ship"), "send".into()))
+        .unwrap();
+    assert!(user.editor.selection.wire.is_some(), "it outlasts an edit");
     user.publish("new", "tea");
     user.wait(6_000);
-    assert_eq!(user.printed("ship"), ["paid"]);
+    assert_eq!(user.printed("send"), ["paid"]);
     user.act(Action::SelectMessage(Some(2)));
     let (lit, scene) = (user.editor.highlight(), &user.editor.canvas.scene);
     assert_eq!(

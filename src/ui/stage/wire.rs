@@ -73,7 +73,9 @@ pub fn labels(cx: &Cx, decorations: &Decorations, index: usize) -> Vec<Html> {
     let wire = &cx.editor.canvas.scene.wires[index];
     let on_wire = decorations.highlight.wire(index, wire.edge.ends);
     let views = wire.labels.iter().map(|label| {
-        let emphasis = decorations.highlight.label(on_wire, &label.bindings);
+        let emphasis = decorations
+            .highlight
+            .label(on_wire, &label.bindings, wire.labels.len());
         let problem = label.bindings.iter().find_map(|id| decorations.problem(id));
         let selected = cx
             .editor

@@ -179,7 +179,11 @@ fn an_exclusive_queue_is_declared_by_its_one_consumer_who_comes_with_it() {
     let own = document.node_mut(queue).unwrap().queue_mut().unwrap();
     (own.exclusive, own.server_named) = (true, true);
     let program = listing(&document, Language::Python, &[exchange]);
-    let (before, reader) = program["text"].as_str().unwrap().split_once("def start_reader").unwrap();
+    let (before, reader) = program["text"]
+        .as_str()
+        .unwrap()
+        .split_once("def start_reader")
+        .unwrap();
     assert!(!before.contains("queue_"), "{before}");
     for step in [
         r#"queue_declare("", durable=True, exclusive=True)"#,
@@ -193,7 +197,11 @@ fn an_exclusive_queue_is_declared_by_its_one_consumer_who_comes_with_it() {
         queues: vec![queue],
         ..Consumer::default()
     };
-    document.add(Node::new("second", Point::default(), Kind::Consumer(second)));
+    document.add(Node::new(
+        "second",
+        Point::default(),
+        Kind::Consumer(second),
+    ));
     let program = to_code(&document, Language::Python);
     assert!(program.contains(r#"queue_declare("", durable=True, auto_delete=True)"#));
 }

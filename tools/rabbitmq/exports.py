@@ -50,7 +50,7 @@ ENVIRONMENT = {
     "CGO_ENABLED": "0",
 }
 SERVER_NAME = re.compile(r"^queue (.*) is (amq\.gen-\S+)$", re.MULTILINE)
-PATIENCE = 90  # seconds for one program
+PATIENCE = 60  # seconds for one program
 
 
 class Mismatch(Exception):
@@ -95,6 +95,8 @@ def routing(exchange: str, key: str, body: str, properties: Json, queues: list[s
     headers = properties.get("headers") or {}
     headers = {k: v for k, v in headers.items() if not k.startswith(added)}
     given = {k: v for k, v in {**properties, "headers": headers}.items() if v}
+    if given.get("delivery_mode") == 1:  # a stream spells out that a message is transient
+        del given["delivery_mode"]
     return canonical([exchange, key, body, given, sorted(queues)])
 
 

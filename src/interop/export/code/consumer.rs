@@ -96,10 +96,12 @@ fn add(program: &mut Program, group: &[Member]) {
             false => program.queue_name(document.name(*queue)),
         };
         let is_stream = program.is_stream(*queue);
+        let arguments = table(&arguments(consumer, is_stream));
         let holes = [
             ("queue", name),
             flag("auto_ack", consumer.auto_ack),
-            option("arguments", table(&arguments(consumer, is_stream))),
+            option("arguments", arguments.clone()),
+            option("last_argument", arguments),
         ];
         let mut part = section("subscribe", holes);
         if is_stream {

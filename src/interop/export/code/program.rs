@@ -98,6 +98,7 @@ impl Program<'_> {
 
     /// A verb, which keeps it clear of keywords, and the plain words of a node's name.
     pub fn function_name(&mut self, verb: &str, name: &str) -> Part {
+        let name = name.replace('\'', "");
         let words = name.split(|letter: char| !letter.is_ascii_alphanumeric());
         let words = [verb].into_iter().chain(words.filter(|it| !it.is_empty()));
         let mut words: Vec<String> = words.map(str::to_ascii_lowercase).collect();

@@ -116,6 +116,7 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
     ];
     let parts = [
         block("why-head", &head),
+        super::trace::view(cx, record),
         match routed {
             Some(routed) => state.cached(cx, routed.clone(), &|| queues::view(cx, state, routed)),
             None => block("why-outcome", &[line("muted", "It has not been routed.")]),
@@ -123,7 +124,6 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
         routed
             .map(|routed| crate::ui::expectations::pin_button(cx, routed))
             .unwrap_or_default(),
-        super::trace::view(cx, record),
         message::journey(cx, state, record),
         message::properties(shown),
     ];

@@ -1,41 +1,77 @@
-// Reading the command's FILE.
+// The one place where the command's FILE... becomes a topology.
 
-import { createReadStream } from "node:fs";
-import { getSystemErrorMap } from "node:util";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { Topology } from "./index.js";
+import { engine } from "./engine.js";
+import { readFiles } from "./files.js";
+import { code, failure, note } from "./terminal.js";
 
-// The page's own limit, applied while reading so that an endless pipe is refused too.
-const MOST_BYTES = 100_000_000;
-
-/** @typedef {{ text: string, topology: Topology }} Input */
+/** @import { Topology } from "./index.js" */
+/** @import { File } from "./files.js" */
 
 /**
- * @param {string} file a path, or "-" for standard input
- * @param {string} [vhost]
+ * @typedef {object} Input
+ * @property {File[]} files as they were given
+ * @property {string} text all of them as one text, which `Topology.parse` reads
+ * @property {Map<string, Topology>} vhosts
+ */
+
+/** @typedef {{ vhost?: string, broker?: string }} Choice */
+
+/**
+ * Every vhost, or only the chosen one. What was repaired or left out is noted.
+ * @param {string[]} args
+ * @param {Choice} choice
  * @returns {Promise<Input>}
  */
-export async function readInput(file, vhost) {
-  try {
-    const bytes = await readBytes(file === "-" ? process.stdin : createReadStream(file));
-    // The Encoding Standard's "decode", which is also how the browser reads a file for the page.
-    const text = legacyHookDecode(bytes, "utf-8");
-    return { text, topology: Topology.parse(text, vhost) };
-  } catch (cause) {
-    const { errno = 0, message } = /** @type {NodeJS.ErrnoException} */ (cause);
-    const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
-    throw new Error(`${file === "-" ? "standard input" : file}: ${reason}`, { cause });
-  }
+export async function readAll(args, { vhost, broker }) {
+  const files = await readFiles(args);
+  const { text, parsed } = combine(files, (text) =>
+    vhost === undefined ? engine.parseAll(text) : [engine.Topology.parse(text, vhost)],
+  );
+  const names = vhost === undefined ? parsed[0].vhosts : [vhost];
+  const topologies = broker === undefined ? parsed : parsed.map((it) => it.withDialect(broker));
+  new Set(topologies.flatMap((it) => it.warnings)).forEach((warning) => note(warning));
+  return { files, text, vhosts: new Map(names.map((name, at) => [name, topologies[at]])) };
 }
 
-/** @param {AsyncIterable<Buffer>} stream */
-async function readBytes(stream) {
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > MOST_BYTES) throw new Error(`It is over the limit of ${MOST_BYTES / 1e6} MB.`);
-    chunks.push(chunk);
+/**
+ * The chosen vhost, or else the fullest.
+ * @param {string[]} args
+ * @param {Choice} choice
+ */
+export async function readOne(args, { vhost }) {
+  const files = await readFiles(args);
+  const { text, parsed: topology } = combine(files, (text) => engine.Topology.parse(text, vhost));
+  topology.warnings.forEach((warning) => note(warning));
+  const { vhosts } = topology;
+  if (vhost === undefined && vhosts.length > 1) {
+    note(`This is the fullest vhost. --vhost takes any of: ${vhosts.map(code).join(", ")}`);
   }
-  return Buffer.concat(chunks);
+  return { text, topology };
+}
+
+/**
+ * A drawing, a link or a definitions file is read just as it is written, since converting it would
+ * lose positions, pinned expectations and the faults that a broker minds.
+ * @template T
+ * @param {File[]} files
+ * @param {(text: string) => T} parse
+ */
+function combine(files, parse) {
+  const [{ name, text }] = files;
+  let fault;
+  if (files.length === 1 && !/\.(ya?ml|tf|tofu|sh)$/i.test(name)) {
+    try {
+      return { text, parsed: parse(text) };
+    } catch (cause) {
+      if (/^\s*($|\{\s*["}]|#v\d|https?:)/.test(text)) fault = failure(name, cause);
+    }
+  }
+  try {
+    const { definitions, warnings } = engine.convert(files);
+    const parsed = parse(definitions);
+    warnings.forEach((warning) => note(warning));
+    return { text: definitions, parsed };
+  } catch (error) {
+    throw fault ?? error;
+  }
 }

@@ -6,10 +6,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import sirv from "sirv";
-import { SITE } from "./site.js";
-
-// The browser keeps recent drawings for each port, so the port stays the same where it can.
-export const DEFAULT_PORT = 8672;
+import { DEFAULT_PORT, SITE } from "./site.js";
 
 /**
  * Starts serving, and returns the page's address.
@@ -40,7 +37,7 @@ function handler(text) {
     "</head>",
     `<meta name="amqp-playground-command" content="${fileAddress}"></head>`,
   );
-  const site = sirv(SITE, { etag: true, maxAge: 0 });
+  const site = sirv(SITE, { etag: true, maxAge: 0, brotli: true });
 
   return (request, response) => {
     /** @type {(status: number, type: string, body?: string) => void} */
@@ -57,7 +54,21 @@ function handler(text) {
     } else if (path === `/${fileAddress}`) {
       send(200, "text/plain", text);
     } else {
-      site(request, response);
+      site(forSirv(request), response);
     }
   };
+}
+
+/**
+ * sirv throws on a backward range, and takes `br;q=0` for a yes. The page asks for no ranges, and a
+ * server may answer one with the whole file.
+ * @param {import("node:http").IncomingMessage} request
+ */
+function forSirv(request) {
+  const { headers } = request;
+  delete headers.range;
+  const codings = String(headers["accept-encoding"]).split(",");
+  const takesBrotli = codings.some((it) => /^\s*br\s*(;\s*q=(1|0\.\d*[1-9])|$)/i.test(it));
+  headers["accept-encoding"] = takesBrotli ? "br" : "";
+  return request;
 }

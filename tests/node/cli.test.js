@@ -1,21 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { get } from "node:http";
+import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Topology } from "amqp-playground";
-import { run, serve } from "./command.js";
-
-const FILE = "tests/node/definitions.json";
-const SOUND = readFileSync(FILE, "utf8");
-
-/** The sound file, plus a smaller vhost whose queue dead-letters to an exchange that is missing. */
-function withMistake(name = "jobs") {
-  const definitions = JSON.parse(SOUND);
-  definitions.vhosts.push({ name: "small" });
-  const queue = { vhost: "small", name, durable: true };
-  definitions.queues.push({ ...queue, arguments: { "x-dead-letter-exchange": "gone" } });
-  return JSON.stringify(definitions);
-}
+import { FILE, folder, run, shell, SOUND, withMistake } from "./command.js";
 
 test("check passes a file without errors", () => {
   const { status, stdout } = run(["check", FILE]);
@@ -38,7 +25,9 @@ test("check --json prints the library's findings, each with its vhost", () => {
       .check()
       .map((finding) => ({ vhost, ...finding })),
   );
-  assert.deepEqual(JSON.parse(stdout), expected);
+  const found = JSON.parse(stdout);
+  found.forEach((finding) => delete finding.locations);
+  assert.deepEqual(found, expected);
   assert.equal(status, 1);
 });
 
@@ -64,23 +53,37 @@ test("check reads a saved drawing and a link", () => {
   const link = `https://example.org/${Topology.parse(readFileSync(file, "utf8")).toLink()}\n`;
   const [saved, linked] = [run(["check", file]), run(["check", "-"], link)];
   assert.deepEqual([saved.status, linked.status], [0, 0]);
-  assert.equal(linked.stdout, saved.stdout);
+  const unplaced = ({ stdout }) => stdout.replace(/^ {4}at .*\n/gm, "");
+  assert.equal(unplaced(linked), unplaced(saved));
+  assert.equal(unplaced(run(["check", link.trim()])), unplaced(saved));
 });
 
 for (const [args, input, message] of [
   [["check", "missing.json"], "", /missing\.json: no such file/],
   [["missing.json"], "", /missing\.json: no such file/],
-  [["check", "tests"], "", /tests: .*directory/],
+  [["check", "src/order"], "", /order: .*directory/],
+  [["chek", FILE], "", /chek: no such file or command/],
   [["check", "-"], "", /standard input: /],
   [["check", "-", "--json"], SOUND.slice(0, 90), /standard input: .*line/],
   [["-"], "{}", /standard input: /],
   [["check", "-"], Buffer.alloc(100_000_001, " "), /limit of 100 MB/],
-  [["check"], "", /one FILE/],
-  [[FILE, FILE], "", /one FILE/],
+  [["check"], "", /missing .*FILE/],
   [[FILE, "--vhost", "nowhere"], "", /`nowhere`/],
   [["--vhost", "shop"], "", /needs a FILE/],
   [["--port", "http"], "", /--port must be a number/],
-  [["check", FILE, "--jsno"], "", /--jsno/],
+  [["check", FILE, "--jsno"], "", /--jsno.*Did you mean --json/],
+  [["check", FILE, "--ignore", "policy_tie"], "", /Did you mean .*policy-tie/],
+  [["check", FILE, "--fail-on", "all"], "", /error, warning, hint/],
+  [["check", FILE, "--broker", "kafka"], "", /lavinmq/],
+  [["diff", FILE], "", /missing .*NEW/],
+  [["diff", FILE, "missing.json"], "", /missing\.json: no such file/],
+  [["diff", FILE, FILE, "--vhost", "nowhere"], "", /`nowhere`.*`shop`/],
+  [["test", FILE], "", /no expectations/],
+  [["test", FILE, "--expect", "-"], '[{"exchange": ""}]', /input: Expectation 1: .*`reaches`/],
+  [["explain", FILE, "--exchange", "order"], "", /`order`/],
+  [["explain", FILE, "--exchange", "orders", "--header", "a"], "", /NAME=VALUE/],
+  [["export", FILE, "--to", "cobol"], "", /`cobol`.*`python`/],
+  [["link", FILE, "--site", "example.org"], "", /whole address/],
 ]) {
   test(`${args.join(" ")} exits with 2 and says ${message}`, () => {
     const { status, stdout, stderr } = run(args, input);
@@ -89,51 +92,106 @@ for (const [args, input, message] of [
   });
 }
 
-test("both commands have help", () => {
-  for (const [args, option] of [
-    [["--help"], /--port/],
-    [["check", "--help"], /Exits with 1/],
-  ]) {
-    const { status, stdout } = run(args);
-    assert.match(stdout, option);
+test("every command has help, with an example of itself", () => {
+  for (const name of ["", "check", "diff", "test", "explain", "export", "link"]) {
+    const { status, stdout } = run([name, "--help"].filter(Boolean));
+    assert.match(stdout, new RegExp(`--vhost.*\nExample:\n[^\n]*amqp-playground ${name}`, "s"));
     assert.equal(status, 0);
   }
 });
 
-async function servedFile(url) {
-  const page = await (await fetch(url)).text();
-  const [, file] = /amqp-playground-command" content="(.+?)"/.exec(page);
-  return (await fetch(url + file)).text();
-}
-
-test("the server gives the page and its file to loopback names only", async (t) => {
-  const { url, stop } = await serve([FILE, "--port", "0"]);
-  t.after(stop);
-  assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
-  assert.equal(await servedFile(url), SOUND);
-  assert.equal((await fetch(`${url}examples/topic.json`)).status, 200);
-  assert.equal((await fetch(`${url}package.json`)).status, 404);
-  const reply = await new Promise((done) => get(url, { headers: { host: "other.test" } }, done));
-  assert.equal(reply.resume().statusCode, 403);
+test("check chooses its vhost, rules and severity", () => {
+  const status = (...args) => run(["check", "-", ...args], withMistake()).status;
+  const ignore = ["--ignore", "missing-dead-letter-exchange"];
+  assert.deepEqual([status("--vhost", "shop"), status("--vhost", "small")], [0, 1]);
+  assert.equal(status(...ignore), 0);
+  const warned = (...args) => run(["check", "-", ...args], SOUND.replace("*.paid", "paid*")).status;
+  assert.deepEqual([warned(), warned("--fail-on", "warning"), warned("--fail-on", "hint")], [0, 1, 1]);
 });
 
-test("--vhost gives the page that vhost", async (t) => {
-  const { url, stop } = await serve(["-", "--vhost", "small", "--port", "0"], withMistake());
-  t.after(stop);
-  const { queues } = JSON.parse(Topology.parse(await servedFile(url)).toDefinitions());
-  assert.deepEqual(
-    queues.map(({ name }) => name),
-    ["jobs"],
+test("check --broker judges the file as that broker would", () => {
+  const text = JSON.stringify({ queues: [{ vhost: "/", name: "jobs", durable: false }] });
+  const refused = (broker) =>
+    JSON.parse(run(["check", "-", "--json", "--broker", broker], text).stdout).some(
+      (finding) => finding.refused,
+    );
+  assert.deepEqual(["rabbitmq", "rabbitmq-4.3"].map(refused), [false, true]);
+});
+
+test("several files, or their folder, are one topology, and a finding has its file and line", (t) => {
+  const { bindings, ...declarations } = JSON.parse(SOUND);
+  const lines = bindings.reverse().map((it) => JSON.stringify(it).replace("*.paid", "100%*"));
+  const cwd = folder(t, {
+    "queues.json": JSON.stringify(declarations),
+    "a,b.json": `{"bindings": [\n${lines.join(",\n")}\n]}`,
+  });
+  for (const files of [["queues.json", "a,b.json"], ["."]]) {
+    const found = JSON.parse(run(["check", ...files, "--json"], "", cwd).stdout);
+    assert.deepEqual(
+      found.map(({ rule, locations }) => [rule, locations]),
+      [["partial-wildcard", [{ file: "a,b.json", line: 3 }]]],
+    );
+  }
+  assert.match(
+    run(["check", ".", "--format", "github"], "", cwd).stdout,
+    /^::warning file=a%2Cb\.json,line=3,title=partial-wildcard in vhost shop::.*100%25\*/,
   );
 });
 
-test("a chosen port that is taken is an error, and the default one gives way", async (t) => {
-  const first = await serve([]);
-  t.after(first.stop);
-  const second = await serve([]);
-  t.after(second.stop);
-  assert.notEqual(second.url, first.url);
-  const { status, stderr } = run(["--port", new URL(first.url).port]);
-  assert.match(stderr, /is in use/);
-  assert.equal(status, 2);
+test("test fails by the expectation that does not hold, in the vhost that it names", (t) => {
+  const paid = { exchange: "orders", routing_key: "order.eu.paid", reaches: ["billing", "audit"] };
+  const job = { vhost: "small", exchange: "", routing_key: "jobs", reaches: ["jobs"] };
+  const list = `\ufeff${JSON.stringify([job, paid])}\r\n`;
+  const args = ["test", "-", "--expect", `${folder(t, { "list.json": list })}/list.json`];
+  assert.equal(run(args, withMistake()).status, 0);
+  const { status, stdout } = run(args, withMistake().replace("*.paid", "paid"));
+  assert.match(stdout, /^ok .*`jobs`.*\nFAIL .*should reach `billing`.*\n\n1 of 2 expectations/);
+  assert.equal(status, 1);
+
+  const nodes = [{ kind: "queue", name: "jobs" }];
+  const drawing = JSON.stringify({ amqp_playground: 2, nodes, expectations: [job] });
+  assert.match(run(["test", "-"], drawing).stdout, /1 of 1 expectation held/);
+});
+
+test("explain gives the library's reasons, and reads a header as the page does", () => {
+  const message = { exchange: "orders", routing_key: "order.paid" };
+  const { stdout } = run(["explain", FILE, "--exchange", "orders", "--key", "order.paid", "--json"]);
+  assert.deepEqual(JSON.parse(stdout), Topology.parse(SOUND).explain(message));
+
+  const definitions = JSON.parse(SOUND.replace("topic", "headers"));
+  definitions.bindings.forEach((it, at) => (it.arguments = { n: [1, "1"][at], url: "a=b" }));
+  const reached = (header) => {
+    const args = ["explain", "-", "--exchange", "orders", "--header", header, "--header", "url=a=b"];
+    return /reaches 1 of 2 queues\.\s+reaches (\w+)/.exec(run(args, JSON.stringify(definitions)).stdout)?.[1];
+  };
+  assert.deepEqual(["n=1", 'n="1"'].map(reached), ["billing", "audit"]);
+});
+
+test("export covers every vhost unless one is chosen, and a link holds one", () => {
+  const output = (...args) => run([...args, "-"], withMistake()).stdout;
+  assert.deepEqual(Topology.parse(output("export", "--to", "definitions")).vhosts, ["shop", "small"]);
+  assert.match(output("export", "--to", "python"), /billing.*jobs/s);
+  const small = Topology.parse(withMistake(), "small");
+  assert.equal(output("export", "--to", "go", "--vhost", "small"), small.export("go"));
+  assert.equal(output("link", "--vhost", "small"), `${small.toLink()}\n`);
+  assert.match(output("link", "--site", "https://example.org/a/"), /^https:\/\/example.org\/a\/#v/);
+});
+
+test("output that cannot be written is trouble", { skip: !existsSync("/dev/full") }, (t) => {
+  const file = `${folder(t, {})}/out`;
+  for (const [line, reason] of [
+    [`amqp-playground check ${FILE} --json >/dev/full`, /no space left/],
+    ["amqp-playground --help >/dev/full", /no space left/],
+    ["amqp-playground --port 0 >/dev/full", /no space left/],
+    [`ulimit -f 1; amqp-playground export ${FILE} --to go >${file}`, /too large/],
+  ]) {
+    const { status, stderr } = shell(line);
+    assert.match(stderr, reason);
+    assert.equal(status, 2, line);
+  }
+});
+
+test("a reader that stops early is no trouble", () => {
+  const { status, stderr } = shell(`set -o pipefail; amqp-playground link ${FILE} | true`);
+  assert.deepEqual([status, stderr], [0, ""]);
 });

@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, type } from "node:os";
 import { parseArgs } from "node:util";
+import { diff } from "./diff.js";
 import { hour, routing, size, throughput } from "./core.js";
 import { capacity, fanout, gestures, imports, rest, typing } from "./page.js";
 import { HEADING, line } from "./report.js";
@@ -17,6 +18,7 @@ const PARTS = {
   gestures,
   typing,
   imports,
+  diff,
   hour,
   rest,
   size,

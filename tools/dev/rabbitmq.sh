@@ -14,6 +14,8 @@ Usage: ./dev rabbitmq COMMAND
   verdicts CASES [--check]       record whether RabbitMQ takes each definitions file of a list
   healthy                        record the exports of a broker that is in use
   exports [--only NAME...]       run every example's definitions and four programs against RabbitMQ
+  witnesses [--seed S] [--count N]
+                                 diff N random changes, and publish each witness before and after
   route-cost                     time RabbitMQ's own routing
 
 RMQ_PORT is the AMQP port (5772). RMQ_VERSION is the RabbitMQ to install: 4.2.5, or 3.13.7.
@@ -88,6 +90,12 @@ run_rabbitmq() {
     healthy)
         start_rabbitmq
         python tools/rabbitmq/healthy.py tests/imports/exports
+        ;;
+    witnesses)
+        run_build
+        node tools/witnesses.js "${@:2}" >target/witnesses.jsonl
+        start_rabbitmq
+        python tools/rabbitmq/main.py check target/witnesses.jsonl
         ;;
     route-cost)
         start_rabbitmq

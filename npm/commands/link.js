@@ -1,0 +1,17 @@
+// `amqp-playground link`: a link that holds the topology.
+
+import { readOne } from "../input.js";
+import { print } from "../terminal.js";
+
+/**
+ * @param {string[]} args
+ * @param {{ vhost?: string, site?: string }} options
+ */
+export default async function link(args, { vhost, site }) {
+  if (site !== undefined && !(/^https?:/i.test(site) && URL.canParse(site))) {
+    throw new Error("--site must be a whole address, such as https://example.org/playground/.");
+  }
+  const fragment = (await readOne(args, { vhost })).topology.toLink();
+  await print(site === undefined ? fragment : new URL(fragment, site).href);
+  return 0;
+}

@@ -1,10 +1,12 @@
 import type { Capacity, Diff, Expectation, Explanation, Finding, TestResult } from "./results.js";
 import type { Dialect, Message, Outcome, Step } from "./steps.js";
 
+export * from "./convert.js";
 export type * from "./results.js";
 export type * from "./steps.js";
 
-export type Format = "definitions" | "python" | "javascript" | "java" | "go" | "mermaid";
+export type Format =
+  "definitions" | "python" | "javascript" | "java" | "go" | "mermaid" | "terraform" | "operator";
 
 /** One vhost of a broker, with a clock that only `time.advance` moves. */
 export class Broker {

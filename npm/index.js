@@ -2,4 +2,4 @@
 
 import { engine } from "./engine.js";
 
-export const { Broker, Topology } = engine;
+export const { Broker, Topology, convert } = engine;

@@ -66,6 +66,10 @@ const seeds = {
     ...texts("www/lessons", ".json"),
     ...texts("src/lesson/tests", "every-field.json"),
   ].map(compact),
+  forms: [
+    ...texts("src/interop/forms/tests/samples", ""),
+    ...texts("src/interop/message/samples", ""),
+  ],
   link: drawings.flatMap((text) => [
     `https://example.org/#v1.${deflateSync(text).toString("base64url")}`,
     deflateSync(text),

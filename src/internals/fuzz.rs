@@ -55,6 +55,18 @@ pub fn definitions(bytes: &[u8]) {
     }
 }
 
+/// The bytes as a file of each other form, and as a pasted message.
+#[cfg(feature = "tools")]
+pub fn forms(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    _ = crate::interop::message::read(&text);
+    for name in ["", "a.yaml", "a.tf", "a.sh"] {
+        if let Ok(converted) = crate::convert(&[(name, &text)]) {
+            _ = crate::Topology::parse(&converted.definitions, None);
+        }
+    }
+}
+
 /// A lesson, as the `exercise` of an empty drawing.
 pub fn exercise(bytes: &[u8]) {
     let Ok(json) = parse_json(&String::from_utf8_lossy(bytes)) else {

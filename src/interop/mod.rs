@@ -1,9 +1,13 @@
 //! Definitions in and out, automatic layout, and code and diagram exports.
 
 mod export;
+#[cfg(feature = "tools")]
+pub mod forms;
 mod hosts;
 mod import;
 mod layout;
+#[cfg(feature = "tools")]
+pub mod message;
 #[cfg(test)]
 pub mod samples;
 

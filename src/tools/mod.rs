@@ -3,12 +3,17 @@
 
 #[cfg(feature = "tools")]
 mod compare;
+#[cfg(feature = "tools")]
+mod open;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use crate::interop::{Format, Language, Sequence};
+
+/// What an answer to `Request::Open` starts with, if it is a message and not definitions.
+pub const MESSAGE: &str = "message\n";
 
 /// A `drawing` is in its saved form.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +24,8 @@ pub enum Request {
         language: Language,
         only: Vec<u32>,
     },
+    /// Files, as a JSON list of `[name, text]`.
+    Open(String),
     /// The answer is the diagram for Mermaid, and then as SVG.
     Sequence(Sequence),
     /// `other` is whatever `Topology::parse` reads.
@@ -45,6 +52,7 @@ pub fn run(request: Request) -> Result<String, String> {
             language,
             &only,
         )),
+        Request::Open(files) => open::open(&files),
         Request::Sequence(sequence) => Ok(sequence.to_mermaid() + &sequence.to_svg()),
         Request::Compare {
             drawing,

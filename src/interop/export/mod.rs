@@ -27,6 +27,8 @@ pub use code::to_listing;
 pub use definitions::all_definitions;
 pub use definitions::to_definitions;
 pub use language::Language;
+#[cfg(feature = "tools")]
+pub(super) use literal::is_unprintable;
 pub use sequence::{Arrow, Sequence, Stroke};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,11 +38,15 @@ pub enum Format {
     Code(Language),
     Mermaid,
     Svg,
+    Terraform,
+    Operator,
 }
 
 impl Format {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Definitions,
+        Self::Terraform,
+        Self::Operator,
         Self::Code(Language::Python),
         Self::Code(Language::JavaScript),
         Self::Code(Language::Java),
@@ -57,6 +63,8 @@ impl Format {
         ("java", Self::Code(Language::Java)),
         ("go", Self::Code(Language::Go)),
         ("mermaid", Self::Mermaid),
+        ("terraform", Self::Terraform),
+        ("operator", Self::Operator),
     ];
 
     /// In any letter case. The error lists the names.
@@ -78,6 +86,8 @@ impl Format {
             Self::Code(language) => code::to_code(document, language),
             Self::Mermaid => mermaid::to_mermaid(document),
             Self::Svg => svg::to_svg(document),
+            Self::Terraform => super::forms::to_terraform(&[document]),
+            Self::Operator => super::forms::to_operator(&[document]),
         }
     }
 
@@ -87,6 +97,8 @@ impl Format {
             Self::Code(language) => language.file_name(),
             Self::Mermaid => "topology.mmd",
             Self::Svg => "topology.svg",
+            Self::Terraform => "topology.tf",
+            Self::Operator => "topology.yaml",
         }
     }
 }

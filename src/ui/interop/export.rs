@@ -28,6 +28,8 @@ fn label(format: Format) -> &'static str {
         Format::Code(language) => language.label(),
         Format::Mermaid => "Mermaid",
         Format::Svg => "Picture",
+        Format::Terraform => "Terraform",
+        Format::Operator => "Operator",
     }
 }
 
@@ -53,6 +55,8 @@ fn about(format: Format, document: &Document) -> String {
         ),
         Format::Mermaid => "A flowchart for Markdown: paste it into a `mermaid` block.".into(),
         Format::Svg => "The drawing on white, for slides.".into(),
+        Format::Terraform => "Resources for the `cyrilgdn/rabbitmq` provider.".into(),
+        Format::Operator => "Kubernetes resources for the Messaging Topology Operator. Set `rabbitmqClusterReference` to your cluster.".into(),
     }
 }
 
@@ -64,6 +68,12 @@ fn caution(format: Format) -> Option<&'static str> {
         Format::Code(_) => Some(
             "A broker refuses to declare an existing queue with other arguments: delete it first, or use a policy.",
         ),
+        Format::Terraform => Some(
+            "To change a queue, Terraform deletes it with its messages. Read the plan, or use a policy.",
+        ),
+        Format::Operator => {
+            Some("The operator refuses to change the arguments of an existing queue: use a policy.")
+        }
         Format::Mermaid | Format::Svg => None,
     }
 }

@@ -8,5 +8,5 @@ if [ -z "${SKIP_TOOLS:-}" ]; then
     trunk build --quiet --config www/tools/Trunk.toml --dist "$built" "$@"
 fi
 mkdir -p "$TRUNK_STAGING_DIR/tools"
-cp www/tools/worker.js "$TRUNK_STAGING_DIR/tools"
+cp www/tools/worker.js www/tools/gather.js npm/wanted.js "$TRUNK_STAGING_DIR/tools"
 [ ! -d "$built" ] || cp "$built"/amqp-playground-tools* "$TRUNK_STAGING_DIR/tools"

@@ -11,6 +11,7 @@
  */
 
 applyTheme();
+Object.assign(window, { gatherFiles });
 document.addEventListener("DOMContentLoaded", () => start().catch(showLoadFailure));
 
 function applyTheme() {
@@ -50,6 +51,23 @@ async function fetchOnce(address) {
     // Without storage there are no edits to keep.
   }
   return (await fetch(address)).text();
+}
+
+/**
+ * For the wasm: reads several files or a folder. It reads a single file by itself.
+ * @param {DataTransfer | FileList} source
+ * @param {number} mostBytes
+ */
+function gatherFiles(source, mostBytes) {
+  // A drop's items are gone once its event has ended.
+  const items = "items" in source && [...source.items].filter(({ kind }) => kind === "file");
+  const chosen = items
+    ? items.map((item) => item.webkitGetAsEntry() ?? item.getAsFile())
+    : [.../** @type {FileList} */ (source)];
+  const isFolder = chosen.some((it) => (it instanceof File ? it.webkitRelativePath : it?.isDirectory));
+  if (chosen.length < 2 && !isFolder) return undefined;
+  const module = new URL("tools/gather.js", location.href).href;
+  return import(module).then(({ gather }) => gather(chosen, mostBytes));
 }
 
 async function keepForOffline() {

@@ -5,12 +5,16 @@ import { Writable } from "node:stream";
 
 /** @typedef {{ user: string, password: string }} Login */
 
+/** `localhost:15672`, with or without a login before it and a path after it. */
+const WITHOUT_SCHEME = /^\s*([^\s/]+@)?[\w.-]+:\d{2,5}(\/\S*)?\s*$/;
+
 /**
  * Whether an argument names a broker. A link to the playground does not.
  * @param {string} argument
  */
 export function isBrokerAddress(argument) {
-  return /^\s*(https?|amqps?):\/\//i.test(argument) && !/#v\d+\./.test(argument);
+  const isUrl = /^\s*(https?|amqps?):\/\//i.test(argument) || WITHOUT_SCHEME.test(argument);
+  return isUrl && !/#v\d+\./.test(argument);
 }
 
 /**
@@ -19,9 +23,12 @@ export function isBrokerAddress(argument) {
  * @returns {{ base: string } & Partial<Login>} `base` has no login, and no slash at its end
  */
 export function parseAddress(typed) {
-  const url = URL.canParse(typed) ? new URL(typed) : undefined;
+  const whole = WITHOUT_SCHEME.test(typed) ? `http://${typed.trim()}` : typed;
+  const url = URL.canParse(whole) ? new URL(whole) : undefined;
   // After a bare `/`, `?` or `#` in a password, what looks like the host is part of the login.
-  if (!url || `${url.pathname}${url.search}${url.hash}`.includes("@")) {
+  // The management page's own fragments may name a node, as in `#/nodes/rabbit@host`.
+  const after = url && `${url.pathname}${url.search}${url.hash.startsWith("#/nodes/") ? "" : url.hash}`;
+  if (!url || after?.includes("@")) {
     throw new Error(
       "The broker's URL cannot be read. Write it as http://USER@HOST:15672, and percent-encode a password in it or put that in AMQP_PLAYGROUND_PASSWORD.",
     );

@@ -23,33 +23,48 @@ const MOST_QUEUES_ASKED = 300;
 /** @param {string} address a management URL, as it was typed */
 export async function connect(address) {
   const { client, overview } = await logIn(address);
+  /** @type {Set<string>} */
+  let known = new Set();
   return {
     /** Its URL, without a login. */
     name: client.base,
-    files: () => files(client, overview),
+    async files() {
+      const vhosts = await listVhosts(client);
+      known = new Set(vhosts.map(({ name }) => name));
+      return files(client, overview, vhosts);
+    },
+    /** @param {string} vhost one that `files` may have found */
+    has: (vhost) => known.has(vhost),
     /** @param {string} vhost */
-    reading: (vhost) => reading(client, encodeURIComponent(vhost)),
+    figures: (vhost) => figures(client, encodeURIComponent(vhost)),
     /** @param {string} vhost */
     consumers: (vhost) => consumers(client, encodeURIComponent(vhost)),
   };
 }
 
 /** @typedef {import("./client.js").Client} Client */
+/** @typedef {Record<string, number | undefined>} Figures */
 
-/**
- * The topology, as files for `convert`. The lists stay text, since JavaScript would make 1.0 a 1.
- * @param {Client} client
- * @param {Record<string, unknown>} overview
- */
-async function files(client, overview) {
-  const { long } = PATIENCE_MS;
+/** @param {Client} client */
+async function listVhosts(client) {
   // Not in pages, for which RabbitMQ 4.2.5 answers 500.
-  const vhosts = items([await client.get("vhosts", { disable_stats: "true" }, long)]);
+  const vhosts = items([await client.get("vhosts", { disable_stats: "true" })]);
   if (!vhosts.length) {
     throw new Error(
       `The user ${client.user} has access to no vhost at ${client.base}. Permissions of "^$" are enough.`,
     );
   }
+  return vhosts;
+}
+
+/**
+ * The topology, as files for `convert`. The lists stay text, since JavaScript would make 1.0 a 1.
+ * @param {Client} client
+ * @param {Record<string, unknown>} overview
+ * @param {any[]} vhosts
+ */
+async function files(client, overview, vhosts) {
+  const { long } = PATIENCE_MS;
   const header = {
     ...Object.fromEntries(VERSIONS.map((key) => [key, overview[key]])),
     vhosts: vhosts.map(({ name, default_queue_type: type }) => ({
@@ -84,22 +99,21 @@ async function files(client, overview) {
  * @param {Client} client
  * @param {string} vhost
  */
-async function reading(client, vhost) {
-  /** @type {(list: string, figures: Record<string, string>) => Promise<any[]>} */
-  const read = async (list, figures) => {
-    const columns = ["name", "exclusive", ...Object.values(figures)].join();
+async function figures(client, vhost) {
+  /** @type {(list: string, paths: Record<string, string>) => Promise<Record<string, Figures>>} */
+  const read = async (list, paths) => {
+    const columns = ["name", "exclusive", ...Object.values(paths)].join();
     const query = { columns, enable_queue_totals: "true" };
     const listed = items(await client.pages(`${list}/${vhost}`, query, undefined, 1));
-    return listed
-      .filter(({ exclusive }) => !exclusive)
-      .map((item) => {
-        const pairs = Object.entries(figures).map(([key, path]) => [key, number(item, path)]);
-        return { name: String(item.name), ...Object.fromEntries(pairs) };
-      });
+    /** @param {any} item */
+    const of = (item) => Object.entries(paths).map(([key, path]) => [key, number(item, path)]);
+    const shared = listed.filter(({ exclusive }) => !exclusive);
+    return Object.fromEntries(shared.map((item) => [item.name, Object.fromEntries(of(item))]));
   };
-  const queues = await read("queues", QUEUE_FIGURES);
-  const exchanges = await read("exchanges", EXCHANGE_FIGURES);
-  return { queues, exchanges: exchanges.filter(({ incoming }) => incoming !== undefined) };
+  return {
+    queues: await read("queues", QUEUE_FIGURES),
+    exchanges: await read("exchanges", EXCHANGE_FIGURES),
+  };
 }
 
 /**
@@ -121,15 +135,15 @@ async function consumers(client, vhost) {
     const queue = consumer.queue?.name;
     if (!listed.get(queue)?.push(consumer)) listed.set(queue, [consumer]);
   }
-  const { queues } = await reading(client, vhost);
+  const queues = Object.entries((await figures(client, vhost)).queues);
   let asked = 0;
-  for (const { name, consumers = 0 } of queues) {
+  for (const [name, { consumers = 0 }] of queues) {
     if ((listed.get(name)?.length ?? 0) >= consumers || asked++ >= MOST_QUEUES_ASKED) continue;
     const path = `queues/${vhost}/${encodeURIComponent(name)}`;
     const details = (await ifGiven(path, { columns: "consumer_details" }))?.consumer_details;
     if (Array.isArray(details)) listed.set(name, details);
   }
-  return queues.flatMap(({ name }) =>
+  return queues.flatMap(([name]) =>
     (listed.get(name) ?? []).map((consumer) => ({
       queue: name,
       auto_ack: consumer.ack_required === false,

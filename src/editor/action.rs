@@ -16,6 +16,12 @@ pub enum Action {
     Imported(Option<Import>),
     /// Shows the import's virtual host at this place.
     VisitVhost(usize),
+    /// What a running broker has just reported.
+    Live(super::Live),
+    TakeRates,
+    TakeConsumers(serde_json::Value),
+    /// Shows a message that was pasted from a broker.
+    Tell(serde_json::Value),
     Edit(Edit),
     Undo,
     Redo,
@@ -133,6 +139,10 @@ impl Editor {
             Action::Open(document) => self.open(document),
             Action::Imported(import) => self.belong_to(import),
             Action::VisitVhost(place) => self.visit_vhost(place)?,
+            Action::Live(live) => self.connection = Some(live),
+            Action::TakeRates => self.take_rates()?,
+            Action::TakeConsumers(listed) => self.take_consumers(&listed)?,
+            Action::Tell(read) => self.tell(&read)?,
             Action::Edit(edit) => self.edit(edit)?,
             Action::Compare(action) => self.compare(action)?,
             Action::Undo | Action::Redo | Action::Rename if self.comparison.is_some() => {
@@ -250,7 +260,7 @@ impl Editor {
             (self.canvas.placing, self.screen.notice) = (None, None);
         } else if !self.selection.is_empty() || self.screen.message.is_some() {
             (self.selection, self.screen.message) = Default::default();
-        } else if self.canvas.filter.focused().is_some() {
+        } else if self.screen.story.take().is_none() && self.canvas.filter.focused().is_some() {
             self.canvas.focus(&self.sim, None);
         } else if !self.canvas.filter.trail.is_empty() {
             self.canvas.open_group(&self.sim, None);

@@ -15,12 +15,14 @@ pub mod house;
 mod keys;
 mod losses;
 mod outline;
+mod live;
 mod playback;
 mod prompt;
 pub mod recent;
 mod running;
 mod screen;
 mod selection;
+mod story;
 #[cfg(test)]
 mod tests;
 mod vhosts;
@@ -37,6 +39,8 @@ pub use connect::{NewNode, Port, feeds};
 pub use expectations::expectation;
 pub use gesture::{Gesture, Pointer};
 pub use keys::{Control, Key, SHORTCUTS};
+pub use live::{Figures, Live};
+pub use story::Step;
 pub use playback::SPEEDS;
 pub use prompt::{Prompt, PromptEdit};
 pub use running::Running;
@@ -71,6 +75,8 @@ pub struct Editor {
     pub composer: Composer,
     pub playback: Playback,
     pub screen: Screen,
+    /// To a running broker. It outlasts the drawing on show.
+    pub connection: Option<Live>,
     /// Also holds the drawing.
     sim: Sim,
     history: History,
@@ -96,6 +102,7 @@ impl Editor {
             composer: Composer::for_drawing(&document),
             playback: Playback::default(),
             screen: Screen::default(),
+            connection: None,
             opened: document.clone(),
             comparison: None,
             verdicts: OnceCell::new(),
@@ -201,6 +208,7 @@ impl Editor {
     pub fn open(&mut self, document: Document) {
         let old = std::mem::replace(self, Self::new(document));
         (self.canvas.view, self.canvas.scene) = (old.canvas.view, old.canvas.scene);
+        self.connection = old.connection;
         (self.playback.speed, self.playback.still) = (old.playback.speed, old.playback.still);
         (self.screen.panel, self.screen.presenting) = (old.screen.panel, old.screen.presenting);
         self.opened = old.opened + 1;

@@ -74,7 +74,7 @@ impl Editor {
             self.screen.panel = Panel::Why;
         }
         self.canvas.filter.ungrouped |= self.canvas.shows_groups();
-        (self.screen.message, self.screen.notice) = (None, None);
+        (self.screen.message, self.screen.notice, self.screen.story) = (None, None, None);
         (self.playback.paused, self.playback.until) = (false, None);
         self.composer.previewing = false;
     }

@@ -18,6 +18,8 @@ pub struct Screen {
     pub prompt: Option<Prompt>,
     /// The serial number of the message that the user picked.
     pub message: Option<u64>,
+    /// A message from a real broker, until another is picked or published.
+    pub story: Option<super::story::Story>,
 }
 
 impl Screen {
@@ -56,6 +58,7 @@ pub enum Dialog {
     Sequence,
     Compare,
     Report,
+    Paste,
     Course,
 }
 

@@ -71,7 +71,7 @@ impl Editor {
     }
 
     pub(super) fn select_message(&mut self, serial: Option<u64>) {
-        self.screen.message = serial;
+        (self.screen.message, self.screen.story) = (serial, None);
         self.composer.previewing = false;
         if serial.is_some() {
             self.screen.show(Panel::Why);

@@ -97,6 +97,21 @@ impl Import {
         Ok(())
     }
 
+    /// Takes the two fields that the tools module and the command add to converted definitions.
+    pub fn follow_reader(&mut self, definitions: &Json) {
+        let wanted = definitions["shown_vhost"].as_str();
+        if let Some(place) = self.hosts.iter().position(|it| Some(it.name()) == wanted) {
+            _ = self.show(place);
+        }
+        // The notes are of the whole topology, and not worth a copy in each of very many hosts.
+        let is_few = self.hosts.len() <= 100;
+        for (place, host) in self.hosts.iter_mut().enumerate() {
+            if definitions["unresolved"].is_array() && (is_few || place == self.shown) {
+                Rc::make_mut(&mut host.report).add_unresolved(&definitions["unresolved"]);
+            }
+        }
+    }
+
     pub fn tidy(&mut self) {
         for drawing in self.hosts.iter_mut().flat_map(|host| &mut host.drawing) {
             tidy(Rc::make_mut(drawing));

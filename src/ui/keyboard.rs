@@ -87,10 +87,14 @@ fn copy(handle: &Handle, event: &Event) -> Option<()> {
     transfer.set_data("text/plain", &text).ok()
 }
 
-/// Copied nodes join the drawing. Anything else is a link, a whole drawing or definitions to open.
+/// Copied nodes join the drawing. Anything else is a link, a topology or a message to open.
 fn paste(handle: &Handle, event: &Event) {
     let transfer = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
     let text = transfer.and_then(|transfer| transfer.get_data("text/plain").ok());
+    if let Some(text) = text.as_ref().filter(|it| within(event, ".publish") && interop::is_message(it)) {
+        event.prevent_default();
+        return interop::open_text(handle, text.clone());
+    }
     let Some(text) = text.filter(|text| !text.trim().is_empty() && !within(event, TYPING)) else {
         return;
     };

@@ -20,6 +20,7 @@ mod house;
 mod inspect;
 mod interop;
 mod keyboard;
+mod live;
 mod navigation;
 mod outline;
 mod paint;
@@ -57,6 +58,7 @@ pub async fn start() -> Handle {
     let tell = |handle: &Handle, text| handle.send(Action::Notify(Notice::info(text)));
     typed::on_dropped(handle.cx().run::<String>(tell));
     interop::listen(&handle);
+    live::connect(&handle);
     let root = document().get_element_by_id("app");
     let root = root.expect("index.html has an element for the page");
     let props = handle.cx().props();
@@ -107,6 +109,7 @@ fn App(props: &PageProps) -> Html {
             { topbar::view(cx, &title) }
             <main>
                 <stage::Stage ..cx.props() />
+                { live::banner(cx) }
                 <div class="dock">
                     { publish::view(cx) }
                     <timeline::Timeline ..cx.props() />

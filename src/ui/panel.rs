@@ -50,7 +50,7 @@ pub fn view(cx: &Cx) -> Html {
         |(panel, label): &Tab| styled_button("menu-item", None, label, cx.on(Action::Show(*panel)));
     let body = match editor.screen.panel {
         Panel::Inspect => inspect::view(cx),
-        Panel::Why => why::view(cx),
+        Panel::Why => super::interop::story(cx).unwrap_or_else(|| why::view(cx)),
         Panel::Log => why::log(cx),
         Panel::Check => check::view(cx),
         Panel::Capacity => capacity::view(cx),
@@ -72,7 +72,7 @@ pub fn view(cx: &Cx) -> Html {
                 if !folded.is_empty() { { menu("More panels", folded.iter().map(item).collect()) } }
                 { toggles(cx) }
             </div>
-            <div class="panel-scroll"><div {key} class="panel-body" role="tabpanel" tabindex="0" aria-label={name}>{ body }</div></div>
+            <div class="panel-scroll"><div {key} class="panel-body" role="tabpanel" tabindex="0" aria-label={name}>{ super::live::section(cx) }{ body }</div></div>
         </aside>
     }
 }

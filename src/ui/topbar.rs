@@ -89,19 +89,22 @@ fn file_menu(cx: &Cx) -> Html {
     let dialog = |dialog| cx.on(Action::Dialog(Some(dialog)));
     let onchange = cx.run(|handle, event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        interop::open_first(handle, input.files());
+        interop::open_picked(handle, input.files());
         // So that picking the same file again is a change.
         input.set_value("");
     });
-    let pick = Callback::from(|_| {
-        let input = gloo::utils::document().get_element_by_id("file");
-        _ = input
-            .map(|input| wasm_bindgen::JsCast::unchecked_into::<HtmlInputElement>(input).click());
-    });
+    let pick = |id: &'static str| {
+        Callback::from(move |_| {
+            let input = gloo::utils::document().get_element_by_id(id);
+            _ = input.map(|it| wasm_bindgen::JsCast::unchecked_into::<HtmlInputElement>(it).click());
+        })
+    };
     let items = html! {
         <>
             { item("New drawing", cx.run(|handle, _| handle.open(Document::default()))) }
-            { item("Open a drawing or definitions…", pick) }
+            { item("Open a drawing or definitions…", pick("file")) }
+            { item("Read a folder…", pick("folder")) }
+            { item("Paste a topology or a message…", dialog(Dialog::Paste)) }
             { item("Recent drawings…", dialog(Dialog::Recent)) }
             if cx.editor.import().is_some() { { item("Import report and vhosts…", dialog(Dialog::Report)) } }
             <hr />
@@ -120,7 +123,8 @@ fn file_menu(cx: &Cx) -> Html {
     html! {
         <>
             { menu("File", items) }
-            <input id="file" type="file" hidden=true aria-label="File to open" {onchange} />
+            <input id="file" type="file" multiple=true hidden=true aria-label="File to open" onchange={&onchange} />
+            <input id="folder" type="file" webkitdirectory="" hidden=true aria-label="Folder to read" {onchange} />
         </>
     }
 }

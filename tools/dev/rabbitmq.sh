@@ -16,6 +16,7 @@ Usage: ./dev rabbitmq COMMAND
   exports [--only NAME...]       run every example's definitions and four programs against RabbitMQ
   witnesses [--seed S] [--count N]
                                  diff N random changes, and publish each witness before and after
+  live                           read a broker with 2,000 queues and traffic through the command
   route-cost                     time RabbitMQ's own routing
 
 RMQ_PORT is the AMQP port (5772). RMQ_VERSION is the RabbitMQ to install: 4.2.5, or 3.13.7.
@@ -96,6 +97,11 @@ run_rabbitmq() {
         node tools/witnesses.js "${@:2}" >target/witnesses.jsonl
         start_rabbitmq
         python tools/rabbitmq/main.py check target/witnesses.jsonl
+        ;;
+    live)
+        [[ -f dist/index.html ]] || fail "Run ./dev build first."
+        RMQ_NO_STATISTICS=false start_rabbitmq
+        python tools/rabbitmq/live.py
         ;;
     route-cost)
         start_rabbitmq

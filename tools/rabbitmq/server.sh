@@ -9,6 +9,7 @@
 # RMQ_PREFIX  an installation to use. Otherwise: rabbitmq-server on PATH.
 # RMQ_PORT    the AMQP port (5772). Management listens 10000 above it, Erlang
 #             distribution 20000 above it and epmd 20001 above it.
+# RMQ_NO_STATISTICS  false makes the management API count rates and consumers.
 # The login is guest / guest.
 set -euo pipefail
 
@@ -54,7 +55,7 @@ listeners.tcp.1 = 127.0.0.1:$port
 management.tcp.ip = 127.0.0.1
 management.tcp.port = $((port + 10000))
 distribution.listener.interface = 127.0.0.1
-management_agent.disable_metrics_collector = true
+management_agent.disable_metrics_collector = ${RMQ_NO_STATISTICS:-true}
 log.file.level = warning
 CONF
     if ! running epmd; then
@@ -90,5 +91,5 @@ start)
 restart) configure; end broker; boot ;;
 stop) end broker; end epmd; rm -rf "$data" ;;
 ctl) configure; exec rabbitmqctl "${@:2}" ;;
-*) sed -n '2,12s/^# \{0,1\}//p' "$0" >&2; exit 2 ;;
+*) sed -n '2,13s/^# \{0,1\}//p' "$0" >&2; exit 2 ;;
 esac

@@ -115,7 +115,9 @@ pub fn read_whole(text: &str) -> Result<Whole, ReadError> {
         Err(error) => unreadable(name, error),
     };
     let hosts = all.hosts.into_iter().zip(&*all.names).map(host);
-    Import::new(hosts.collect(), all.fullest).map(Whole::Definitions)
+    let mut import = Import::new(hosts.collect(), all.fullest)?;
+    import.follow_reader(&json);
+    Ok(Whole::Definitions(import))
 }
 
 fn unreadable(name: &str, error: ReadError) -> Host {

@@ -6,6 +6,7 @@ use super::Scene;
 use crate::broker::{self, Destination, Hop, Message, Routes, Set, Via};
 use crate::document::Id;
 use crate::document::wiring::{EdgeKind, Ends};
+use crate::editor::story::Story;
 use crate::editor::{Editor, Panel};
 use crate::explain;
 use crate::sim::{LogEvent, Record, Sim};
@@ -97,6 +98,12 @@ impl Editor {
     pub fn highlight(&self) -> Highlight {
         let mut highlight = Highlight::default();
         let (routes, locator) = (self.sim.routes(), Locator::of(self));
+        // A message is often pasted in the publish bar, which previews only once it is changed.
+        let is_told = |story: &&Story| !self.composer.previewing || story.is_of(&self.composer.draft);
+        if let Some(story) = self.screen.story.as_ref().filter(is_told) {
+            locator.light_story(&mut highlight, story);
+            return highlight;
+        }
         if self.composer.previewing && !self.hides_preview() {
             if let Ok(routing) = routes.route(&self.typed_message()) {
                 locator.light(&mut highlight, routes, &routing);
@@ -154,6 +161,22 @@ impl<'a> Locator<'a> {
             if let Via::Binding(binding) = hop.via {
                 highlight.bindings.insert(Id(routes.binding(binding).tag));
             }
+        }
+    }
+
+    fn light_story(&self, highlight: &mut Highlight, story: &Story) {
+        let (routes, document) = (self.sim.routes(), self.sim.document());
+        highlight.dims = true;
+        let mut died_in = None;
+        for step in &story.steps {
+            if let Some(routing) = step.routing(routes) {
+                self.light(highlight, routes, &routing);
+            }
+            let (kind, exchange) = (EdgeKind::DeadLetter, document.exchange_named(&step.message.exchange));
+            let wire = died_in.zip(exchange).map(|(from, to)| Ends { kind, from, to });
+            highlight.wires.extend(wire.and_then(|ends| self.scene.wire_index(ends)));
+            died_in = step.queue.as_ref().and_then(|name| document.queue_named(name));
+            highlight.nodes.extend(died_in);
         }
     }
 

@@ -6,6 +6,7 @@ mod costing;
 mod drawing;
 mod editing;
 mod legible;
+mod live;
 mod looking;
 mod losses;
 mod playing;

@@ -85,13 +85,10 @@ pub const RESOURCES: [Resource; 6] = [
     },
 ];
 
-/// Whether a resource of the group `rabbitmq.com` is part of a topology. Users are not.
+/// Whether a resource of the group `rabbitmq.com` may be part of a topology. Users are not.
 pub fn declares(kind: &str) -> bool {
-    RESOURCES
-        .iter()
-        .any(|it| it.name.eq_ignore_ascii_case(kind))
-        || ["SuperStream", "Shovel", "Federation"].contains(&kind)
-        || unknown::is_in(kind)
+    let others = ["RabbitmqCluster", "User", "Permission", "TopicPermission", "SchemaReplication", "StandbyReplication"];
+    !others.contains(&kind) && !kind.ends_with("List")
 }
 
 pub fn read(kind: &str, spec: Json, place: Place, found: &mut Found) -> Result<(), ReadError> {
@@ -115,10 +112,14 @@ pub fn read(kind: &str, spec: Json, place: Place, found: &mut Found) -> Result<(
         if kind == "SuperStream" {
             return super_stream(&spec, &vhost, place, found);
         }
-        let component = if kind == "Shovel" {
-            "shovel"
-        } else {
-            "federation-upstream"
+        let component = match kind {
+            "Shovel" => "shovel",
+            "Federation" => "federation-upstream",
+            _ => {
+                let reason = format!("the operator has no `kind` {}", code(kind));
+                found.left_out(place, "This resource", &reason);
+                return Ok(());
+            }
         };
         let fields = json!({"name": spec["name"], "vhost": vhost, "component": component});
         return found.declare(Entry::new(Kind::Parameter, fields, place));

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
+const FENCE: &str = "```";
+
 pub struct Source<'a> {
     /// As it was given. Pasted text has none.
     pub name: &'a str,
@@ -17,13 +19,16 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(&(name, text): &(&'a str, &'a str)) -> Self {
         let text = text.trim_start_matches('\u{feff}');
+        let text: Cow<str> = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+            false => text.into(),
+        };
+        let is_markdown = text.trim_start().starts_with(FENCE)
+            || name.to_ascii_lowercase().ends_with(".md") && text.contains(FENCE);
         Self {
             name,
             path: resolve("", name),
-            text: match text.contains('\r') {
-                true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-                false => text.into(),
-            },
+            text: if is_markdown { fenced_code(&text).into() } else { text },
             line_starts: OnceCell::new(),
             taken: Cell::new(false),
         }
@@ -63,6 +68,17 @@ impl<'a> Source<'a> {
         let bounds = self.line_starts().get(index..index + 2)?;
         Some(&self.text[bounds[0]..bounds[1]])
     }
+}
+
+/// The code of a Markdown text, with every line where it was.
+fn fenced_code(text: &str) -> String {
+    let mut is_inside = false;
+    let keep = |line: &str| {
+        let is_fence = line.trim_start().starts_with(FENCE);
+        is_inside ^= is_fence;
+        String::from(if is_inside && !is_fence { line } else { "\n" })
+    };
+    text.split_inclusive('\n').map(keep).collect()
 }
 
 pub fn file_name(path: &str) -> &str {

@@ -15,16 +15,19 @@ const MOST_SUBJECTS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
+    /// What a reader of another form could not work out.
+    Unresolved,
     Refused,
     Repaired,
     NotSimulated,
 }
 
 impl Section {
-    pub const ALL: [Self; 3] = [Self::Refused, Self::Repaired, Self::NotSimulated];
+    pub const ALL: [Self; 4] = [Self::Unresolved, Self::Refused, Self::Repaired, Self::NotSimulated];
 
     pub fn heading(self) -> &'static str {
         match self {
+            Self::Unresolved => "Not worked out",
             Self::Refused => "A broker would refuse",
             Self::Repaired => "Repaired",
             Self::NotSimulated => "Not simulated",

@@ -19,6 +19,7 @@ pub fn view(cx: &Cx) -> Html {
         Dialog::Export => interop::export(cx),
         Dialog::Sequence => interop::sequence(cx),
         Dialog::Compare => super::compare::dialog(cx),
+        Dialog::Paste => interop::paste(cx),
         Dialog::Report => interop::report(cx),
         Dialog::Course => course::dialog(cx),
     };

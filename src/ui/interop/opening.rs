@@ -9,11 +9,14 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::FileList;
 use yew::prelude::*;
 
+use super::forms;
 use crate::api::{self, Whole};
+use crate::document::json::parse_json;
 use crate::document::saved::Restored;
 use crate::document::{Document, code, limits};
 use crate::editor::{Action, Dialog};
 use crate::interop::Import;
+use crate::tools::MESSAGE;
 use crate::ui::Handle;
 use crate::ui::handle::Pace;
 
@@ -31,20 +34,28 @@ thread_local! {
     static LATEST: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Opens a file dropped anywhere on the page.
+/// Opens the files or the folder dropped anywhere on the page.
 pub fn listen(handle: &Handle) {
     for kind in ["dragover", "drop"] {
         handle.listen(kind, |handle, event| {
             let transfer = event.unchecked_ref::<DragEvent>().data_transfer();
             if let Some(transfer) = transfer.filter(|t| t.types().includes(&"Files".into(), 0)) {
                 event.prevent_default();
-                open_first(handle, transfer.files());
+                if event.type_() == "drop" && !forms::open_several(handle, &transfer) {
+                    open_first(handle, transfer.files());
+                }
             }
         });
     }
 }
 
-pub fn open_first(handle: &Handle, files: Option<FileList>) {
+pub fn open_picked(handle: &Handle, files: Option<FileList>) {
+    if !files.as_ref().is_some_and(|it| forms::open_several(handle, it)) {
+        open_first(handle, files);
+    }
+}
+
+fn open_first(handle: &Handle, files: Option<FileList>) {
     let Some(file) = files.and_then(|files| files.get(0)).map(File::from) else {
         return;
     };
@@ -70,14 +81,41 @@ pub fn open_text(handle: &Handle, text: String) {
 
 /// `file` names an import in the top bar and in Recent drawings.
 pub fn open_named(handle: &Handle, file: String, text: String) {
+    start(handle, file, text, false);
+}
+
+/// Shows that something is being read elsewhere. `finish` takes the turn that this gives.
+pub fn begin(handle: &Handle) -> u32 {
+    LATEST.set(LATEST.get() + 1);
+    STAGE.set(Some(0));
+    handle.redraw(Pace::Panels);
+    LATEST.get()
+}
+
+pub(super) fn is_latest(turn: u32) -> bool {
+    LATEST.get() == turn
+}
+
+/// Opens what was read elsewhere: definitions, or a message.
+pub fn finish(handle: &Handle, turn: u32, file: String, read: Result<String, String>) {
+    if !is_latest(turn) {
+        return;
+    }
+    STAGE.set(None);
+    match read {
+        Ok(text) => match text.strip_prefix(MESSAGE) {
+            Some(json) => handle.send(Action::Tell(parse_json(json).unwrap_or_default())),
+            None => start(handle, file, text, true),
+        },
+        Err(reason) => handle.complain(reason),
+    }
+    handle.redraw(Pace::Panels);
+}
+
+fn start(handle: &Handle, file: String, text: String, is_converted: bool) {
     let (handle, turn) = (handle.clone(), LATEST.get() + 1);
     LATEST.set(turn);
-    let opening = Opening {
-        handle,
-        file,
-        text,
-        turn,
-    };
+    let opening = Opening { handle, file, text, is_converted, turn };
     spawn_local(async move {
         opening.run().await;
         if opening.is_latest() {
@@ -90,12 +128,13 @@ struct Opening {
     handle: Handle,
     file: String,
     text: String,
+    is_converted: bool,
     turn: u32,
 }
 
 impl Opening {
     fn is_latest(&self) -> bool {
-        LATEST.get() == self.turn
+        is_latest(self.turn)
     }
 
     fn show(&self, stage: Option<usize>) {
@@ -115,12 +154,22 @@ impl Opening {
         self.is_latest().then_some(())
     }
 
+    /// What is no link and no drawing may be in one of the other forms.
+    fn refuse(&self, reason: String) {
+        let is_word = !self.text.trim().contains([' ', '\n', '"']);
+        if self.is_converted || is_word || self.text.contains("\"amqp_playground\"") {
+            return self.handle.complain(reason);
+        }
+        let files = serde_json::json!([[*self.file, *self.text]]).to_string();
+        forms::convert(&self.handle, self.file.clone(), files);
+    }
+
     /// Nothing if it was refused or taken over.
     async fn run(&self) -> Option<()> {
         let handle = &self.handle;
         self.reach(0).await?;
         let whole = api::read_whole(&self.text);
-        let mut whole = whole.map_err(|error| handle.complain(error.0)).ok()?;
+        let mut whole = whole.map_err(|error| self.refuse(error.0)).ok()?;
         if whole.is_blank() {
             handle.complain(BLANK);
             return None;

@@ -107,7 +107,7 @@ fn notes(report: &Report, section: Section) -> Html {
         .map(|note| html! { <li>{ prose(note) }</li> });
     let tone = match section {
         Section::Refused => "bad",
-        Section::Repaired => "warn",
+        Section::Unresolved | Section::Repaired => "warn",
         Section::NotSimulated => "plain",
     };
     html! {

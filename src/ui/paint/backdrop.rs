@@ -169,7 +169,7 @@ impl Glow {
             let outline = |id: &Id| Some((scene.node(*id)?.rect, Ink::Accent));
             glow.outlines.extend(selected.filter_map(outline));
         }
-        let busy = editor.running().latest_serial().is_some();
+        let busy = editor.running().latest_serial().is_some() || editor.live().is_some();
         if !busy && highlight.nodes.is_empty() {
             return glow;
         }
@@ -182,8 +182,7 @@ impl Glow {
                 glow.outlines
                     .push((placed.rect, if reached { Ink::Good } else { Ink::Text }));
             }
-            let view = editor.running().queue(placed.id);
-            let held = view.ready + view.unacked;
+            let held = editor.depth(placed.id);
             if held > 0 {
                 // One step for each doubling, so that a growing backlog seldom needs a repaint.
                 let share = (f64::from(held.ilog2() + 1) / 12.0).min(1.0);

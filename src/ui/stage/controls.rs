@@ -62,7 +62,7 @@ pub fn welcome(cx: &Cx) -> Html {
             <div class="welcome">
                 <h2>{ "Start with a producer" }</h2>
                 <p>{ "Pick one in the palette and click here. Then drag from its round handle to make the next node." }</p>
-                <p>{ "Or drop a broker's definitions file, or see " }<a href="#example/topic">{ "an example" }</a>{ "." }</p>
+                <p>{ "Or drop definitions, Terraform, Kubernetes YAML or a folder, or see " }<a href="#example/topic">{ "an example" }</a>{ "." }</p>
             </div>
         }
     }

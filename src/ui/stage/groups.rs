@@ -87,6 +87,7 @@ fn card(cx: &Cx, decorations: &Decorations, place: usize, group: &Group) -> Html
                     if unlisted > 0 { <span>{ format!("and {} more", grouped(unlisted as u64)) }</span> }
                 </span>
             }
+            { crate::ui::live::held_in(cx, &group.members) }
             if problems > 0 { <span class="badge warn">{ format!("{problems} to check") }</span> }
         </button>
     }

@@ -43,6 +43,8 @@ struct Props {
     ghost: Option<Ghost>,
     problem: Option<(Severity, AttrValue)>,
     lost: u64,
+    /// What a running broker reports of it.
+    real: Option<String>,
     /// Whether the stack that it leads is open.
     stack: Option<bool>,
     status: Status,
@@ -66,6 +68,7 @@ pub fn view(cx: &Cx, decorations: &Decorations, placed: &Placed) -> Html {
         ],
         ghost: editor.ghosts().get(&id).cloned(),
         problem: decorations.problem(&id),
+        real: crate::ui::live::caption(editor, &node),
         lost: editor.running().lost(id),
         stack: (node.stack == Some(id)).then(|| editor.canvas.filter.is_open(id)),
         status: Status::of(editor, id, &node),
@@ -134,6 +137,7 @@ fn NodeView(props: &Props) -> Html {
             aria-label={format!("{} {}", node.kind.noun(), node.label()).trim().to_string()} {onkeydown} {onfocus}>
             { node_body::view(cx, id, node, name.view, &props.status) }
             { for Port::of(node).iter().map(handle) }
+            if let Some(real) = &props.real { <span class="real">{ real }</span> }
             { badges(cx, props) }
         </div>
     }

@@ -168,6 +168,7 @@ pub fn read(words: &[String], shell: &mut Shell) -> Outcome<Option<Status>> {
             let place = shell.place();
             shell.found.unread("A call of the management API", place);
         }
+        note_if_garbled(words, shell);
         return Ok(None);
     };
     shell.print(&unknown::mark("$(rabbitmqadmin)"));
@@ -185,6 +186,7 @@ pub fn read(words: &[String], shell: &mut Shell) -> Outcome<Option<Status>> {
         {
             shell.leave_out("This command", &format!("it {}", unknown::because(label)));
         }
+        note_if_garbled(words, shell);
         return Ok(Some(Status::Presumed));
     };
     let kind = match (noun, verb) {
@@ -233,6 +235,14 @@ pub fn read(words: &[String], shell: &mut Shell) -> Outcome<Option<Status>> {
         .filter(|it| *it != "$@");
     shell.change(change, options)?;
     Ok(Some(Status::Is(true)))
+}
+
+/// A line that was copied from a web page or a terminal may only look like a declaration.
+fn note_if_garbled(words: &[String], shell: &mut Shell) {
+    let unseen = ['\u{a0}', '\u{202f}', '\u{200b}', '\u{1b}'];
+    if words.iter().any(|it| it.contains(unseen)) && super::declares(&words.join(" ").replace(unseen, " ")) {
+        shell.leave_out("This command", "it has a no-break space or another character that cannot be seen");
+    }
 }
 
 /// `declare` or `delete`, and the singular noun. `rabbitmqctl`'s positional words become options.

@@ -7,7 +7,11 @@ use super::{Counts, Report, Section};
 use crate::analysis::Written;
 use crate::document::json::object;
 
-const SECTIONS: [(Section, &str); 3] = [
+/// All that a reader lists, and its count of the rest.
+const MOST_UNRESOLVED: usize = 1_001;
+
+const SECTIONS: [(Section, &str); 4] = [
+    (Section::Unresolved, "unresolved"),
     (Section::Refused, "refused"),
     (Section::Repaired, "repaired"),
     (Section::NotSimulated, "not_simulated"),
@@ -53,6 +57,12 @@ impl Report {
             report.notes.extend(lines);
         }
         report
+    }
+
+    /// Adds the notes that came with converted definitions.
+    pub fn add_unresolved(&mut self, notes: &Json) {
+        let notes = notes.as_array().into_iter().flatten().take(MOST_UNRESOLVED);
+        self.notes.extend(notes.filter_map(|it| Some((Section::Unresolved, it.as_str()?.into()))));
     }
 
     /// For a virtual host that could not be read.

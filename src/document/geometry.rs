@@ -49,6 +49,16 @@ pub struct Rect {
     pub max: Point,
 }
 
+/// The height of a frame's name, above its nodes.
+pub const FRAME_TITLE: f64 = 24.0;
+
+/// The frame round nodes that fill this rectangle.
+pub fn frame_outline(members: Rect) -> Rect {
+    let mut outline = members.grown(14.0);
+    outline.min.y -= FRAME_TITLE;
+    outline
+}
+
 impl Rect {
     pub fn around(centre: Point, size: Point) -> Self {
         Self::spanning(centre - size * 0.5, centre + size * 0.5)

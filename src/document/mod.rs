@@ -19,7 +19,7 @@ use std::rc::Rc;
 
 pub use crate::broker::code;
 pub use expectation::{Expectation, message_name};
-pub use geometry::{Point, Rect};
+pub use geometry::{FRAME_TITLE, Point, Rect, frame_outline};
 pub use node::{
     Actuator, Binding, Consumer, Device, Draft, Exchange, Kind, Node, Producer, Queue, Reaction,
 };

@@ -27,6 +27,9 @@ pub fn around(routes: &Routes, queue: QueueId) -> Around {
     around.tell_bindings(routes, queue);
     around.follow_failures(routes, queue, &mut work);
     around.find_dead_letter_sources(routes, queue, &mut work);
+    if work == 0 {
+        around.reached_by.push("There were too many dead letters to follow them all.".into());
+    }
     if around.reached_by.is_empty() {
         around.reached_by.push("No exchange is bound to it. Only the default exchange reaches it, with its name as the key.".into());
     }
@@ -106,7 +109,7 @@ fn keys_held(routes: &Routes, queue: QueueId) -> Vec<Text> {
 /// The exchanges and queues that its dead letters come to.
 fn dead_letters(routes: &Routes, queue: QueueId, work: &mut usize) -> Vec<Destination> {
     let settings = routes.settings(queue);
-    let Some(exchange) = &settings.dead_letter_exchange else {
+    let Some(exchange) = settings.dead_letter_exchange.as_ref().filter(|_| *work > 0) else {
         return Vec::new();
     };
     let keys = settings

@@ -27,7 +27,9 @@ export async function select(page, kind, name) {
 }
 
 export async function tab(page, name) {
-  await page.getByRole("tab", { name }).click();
+  const own = page.getByRole("tab", { name });
+  await page.getByRole("tablist").waitFor();
+  await ((await own.count()) ? own.click() : choose(page, "More panels", name));
 }
 
 /**

@@ -84,6 +84,8 @@ pub fn labels(document: &Document, edge: &Edge, rows: usize) -> Vec<Label> {
         }
         EdgeKind::DeadLetter => plain("dead letters"),
         EdgeKind::Alternate => plain("alternate"),
+        // The queue is next to it, and says the same.
+        EdgeKind::Implicit if document.name(edge.ends.to).len() > 16 => plain("its name"),
         EdgeKind::Implicit => plain(&visible(document.name(edge.ends.to))),
         EdgeKind::Binding => binding_labels(document, edge, rows),
     }

@@ -15,7 +15,10 @@ const MOST_LANES: usize = 16;
 pub const APPROACH: f64 = 20.0;
 /// Room for the words "dead letters".
 pub const SPILL_LABEL: f64 = 108.0;
-const TURN: Point = Point::new(28.0, 0.0);
+/// The room that a wire from behind needs, to turn into its lane.
+const TURN: f64 = 28.0;
+/// While nodes are dragged, all wires give way only among this many.
+const MOST_AVOIDED_LIVE: usize = 30;
 /// In a drawing with more nodes or wires than these, a wire minds only its own two ends.
 const MOST_AVOIDED: (usize, usize) = (80, 200);
 
@@ -62,12 +65,20 @@ pub fn wires(
     let mut named = Set::default();
     let mut wires = Vec::with_capacity(edges.len());
     let framed = |id| flow.turn_rect(rect_of(id));
+    let near = nodes.filter(|it| it.len() <= MOST_AVOIDED.0).unwrap_or_default();
+    let has_room_to_turn = |to: Rect, labels: &[Label]| {
+        labels.iter().all(|label| {
+            let (end, size) = (Point::new(to.min.x - 1.0, to.centre().y), flow.turn(label.rect.size()));
+            let lane = Rect::spanning(end, end - Point::new(APPROACH + size.x + TURN, 0.0));
+            !near.iter().any(|it| flow.turn_rect(*it).overlaps(lane))
+        }) && !labels.is_empty()
+    };
     for edge in edges {
         let (ends, mut labels) = (edge.ends, labels(document, &edge, ROWS));
         let (from, to) = (framed(ends.from), framed(ends.to));
         let in_front = match ends.kind.spills() {
             true => to.min.x - from.max.x > flow.turn(Point::new(SPILL_LABEL, 40.0)).x + 40.0,
-            false => runs_forward(from, to) || !labels.is_empty(),
+            false => runs_forward(from, to) || has_room_to_turn(to, &labels),
         };
         // All that spill into one node share one label.
         if ends.kind.spills()
@@ -139,7 +150,8 @@ pub fn run(
     flow: Flow,
     nodes: &[Rect],
 ) {
-    let careful = nodes.len() <= MOST_AVOIDED.0 && wires.len() <= MOST_AVOIDED.1;
+    let most = if moved.len() < wires.len() { MOST_AVOIDED_LIVE } else { MOST_AVOIDED.0 };
+    let careful = nodes.len() <= most && wires.len() <= MOST_AVOIDED.1;
     let nodes = nodes.iter().map(|rect| flow.turn_rect(*rect));
     let (mut field, chosen) = match careful {
         true => (Field::among(nodes.collect()), (0..wires.len()).collect()),
@@ -148,19 +160,15 @@ pub fn run(
     let framed = |id| flow.turn_rect(rect_of(id));
     let (mut trips, mut floating) = (Vec::new(), Vec::new());
     for index in chosen {
-        let wire = &mut wires[index];
-        let ends = wire.edge.ends;
+        let ends = wires[index].edge.ends;
         let mut trip = Trip::new(ends, framed(ends.from), framed(ends.to));
+        let joins = |it: &&Wire| (it.edge.ends.kind, it.edge.ends.to) == (ends.kind, ends.to);
+        trip.crowded = careful && wires.iter().filter(joins).count() > 2;
+        let wire = &mut wires[index];
         let block = flow.turn(wire.label_block());
         let lane = wire.lane.filter(|(end, _)| {
             let rect = Rect::around(trip.end() + *end - Point::new(block.x / 2.0, 0.0), block);
-            let cramped = match runs_forward(trip.from, trip.to) {
-                true => rect.min.x < trip.from.max.x + 8.0,
-                // It has to turn into its lane.
-                false => {
-                    field.has_node_in(rect.union(Rect::around(rect.min - TURN, Point::default())))
-                }
-            };
+            let cramped = runs_forward(trip.from, trip.to) && rect.min.x < trip.from.max.x + 8.0;
             !cramped && (wire.labels.is_empty() || wire.place_labels(rect, flow, &mut field))
         });
         match lane {

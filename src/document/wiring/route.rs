@@ -31,6 +31,8 @@ pub struct Trip {
     in_lane: bool,
     /// Its labels are on that stretch, so it can arrive by no other side.
     labelled: bool,
+    /// Several lines spill into its destination, and had better arrive as one.
+    pub crowded: bool,
 }
 
 impl Trip {
@@ -43,6 +45,7 @@ impl Trip {
             gate: [neck; 2],
             in_lane: false,
             labelled: false,
+            crowded: false,
         }
     }
 
@@ -112,10 +115,6 @@ impl Field {
         }
     }
 
-    pub fn has_node_in(&self, rect: Rect) -> bool {
-        self.nodes.iter().any(|it| it.overlaps(rect))
-    }
-
     /// Takes a place for a wire's labels, if it is free.
     pub fn claim(&mut self, ends: Ends, rect: Rect) -> bool {
         let labels = self.labels.iter().map(|label| &label.1);
@@ -155,6 +154,7 @@ impl Field {
         let (start, gate) = (trip.start(), trip.gate[0]);
         if trip.ends.kind.spills()
             && !trip.in_lane
+            && !trip.crowded
             && let Some(curve) = trip.sideways().filter(is_clear)
         {
             return Some(curve);
@@ -212,10 +212,11 @@ impl Field {
             let stretch = Rect::spanning(pair[0], pair[1]);
             let (near, beside) = (stretch.grown(11.0), stretch.grown(TRACK / 2.0 + 1.0));
             for rect in obstacles.iter().filter(|it| it.overlaps(near)) {
-                cost += if rect.overlaps(stretch) {
-                    9_000.0
-                } else {
-                    70.0
+                // To pass under a label is bad, and through a node far worse.
+                cost += match rect.overlaps(stretch) {
+                    true if self.nodes.iter().any(|it| it.overlaps(stretch)) => 30_000.0,
+                    true => 3_000.0,
+                    false => 70.0,
                 };
             }
             let mut joins = false;
@@ -224,8 +225,9 @@ impl Field {
                     are_kin(*ends, trip.ends),
                     is_level(*track) == is_level(stretch),
                 ) {
-                    (true, along) => joins |= along,
-                    (false, true) => cost += 500.0,
+                    (true, true) if track.overlaps(stretch.grown(0.5)) => joins = true,
+                    (true, false) => {}
+                    (_, true) => cost += 500.0,
                     (false, false) => cost += 25.0,
                 }
             }
@@ -240,6 +242,8 @@ impl Field {
         let obstacles = self.obstacles(trip);
         let (from, to, start, gate) = (trip.from, trip.to, trip.start(), trip.gate[0]);
         let mut levels = vec![start.y, gate.y];
+        let is_level_kin = |it: &&(Ends, Rect)| are_kin(it.0, trip.ends) && is_level(it.1);
+        levels.extend(self.tracks.iter().filter(is_level_kin).map(|it| it.1.min.y));
         for rect in &obstacles {
             let (above, below) = (rect.min.y - CLEARANCE, rect.max.y + CLEARANCE);
             levels.extend([above, below, above - TRACK, below + TRACK, rect.max.y + 4.0]);

@@ -110,6 +110,7 @@ impl Canvas {
 
     pub(super) fn rebuild(&mut self, sim: &Sim) {
         self.filter.lay_out(sim);
+        self.view.headed = self.filter.positions.is_some();
         self.scene
             .rebuild(sim.document(), sim.routes(), &self.filter);
         if !self.groups.is_empty() {

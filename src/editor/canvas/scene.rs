@@ -3,7 +3,7 @@
 use super::Filter;
 use crate::broker::{Map, Routes, Set, Text};
 use crate::document::wiring::{self, Ends, Flow, Wire};
-use crate::document::{Document, Id, Kind, Node, Point, Rect};
+use crate::document::{Document, FRAME_TITLE, Id, Kind, Node, Point, Rect, frame_outline};
 use crate::editor::Port;
 use crate::order::Order;
 
@@ -15,9 +15,6 @@ const TURNED_LENGTH: f64 = 0.46;
 const TURNED_BREADTH: f64 = 520.0;
 /// Two more lines of a consumer's output, for which it grows if nothing is in the way.
 const CONSOLE: Point = Point::new(16.0, 34.0);
-/// From a frame to its nodes, and the height of its name.
-const FRAME_MARGIN: f64 = 14.0;
-const FRAME_TITLE: f64 = 24.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placed {
@@ -123,7 +120,7 @@ pub struct Scene {
 impl Scene {
     pub(super) fn rebuild(&mut self, document: &Document, routes: &Routes, filter: &Filter) {
         self.revision += 1;
-        self.fold = None;
+        (self.fold, self.frames, self.notes) = Default::default();
         self.place_nodes(document, filter);
         if self.projection.flow == Flow::Down {
             self.put_asides_below(document);
@@ -172,8 +169,13 @@ impl Scene {
         }
     }
 
+    /// What wires go round: the nodes in their order, and then the frames' names.
     fn rects(&self) -> Vec<Rect> {
-        self.nodes.iter().map(|placed| placed.rect).collect()
+        let titles = self.frames().map(|(name, outline, _)| {
+            let corner = outline.min + Point::new(14.0, 10.0);
+            Rect::spanning(corner, corner + Point::new(wiring::text_width(name) * 14.0, 16.0))
+        });
+        self.nodes.iter().map(|placed| placed.rect).chain(titles).collect()
     }
 
     fn grow_consoles(&mut self, document: &Document) {
@@ -186,7 +188,8 @@ impl Scene {
                 grown.size() + CONSOLE + Point::new(8.0, 8.0),
             );
             let is_alone = rects.iter().filter(|it| it.overlaps(room)).count() == 1;
-            if is_alone && document.nodes[&placed.id].consumer().is_some() {
+            let node = &document.nodes[&placed.id];
+            if is_alone && node.consumer().is_some() && node.frame.is_empty() {
                 placed.rect = grown;
             }
         }
@@ -194,7 +197,6 @@ impl Scene {
 
     fn find_frames_and_notes(&mut self, document: &Document) {
         let mut numbers: Map<&str, usize> = Map::default();
-        (self.frames, self.notes) = Default::default();
         for (place, placed) in self.nodes.iter().enumerate() {
             let node = &document.nodes[&placed.id];
             let about = node.about.and_then(|id| self.places.get(&id));
@@ -217,9 +219,7 @@ impl Scene {
             let all = places
                 .iter()
                 .fold(first.rect, |all, at| all.union(self.nodes[*at].rect));
-            let mut outline = all.grown(FRAME_MARGIN);
-            outline.min.y -= FRAME_TITLE;
-            (name, outline, first.id)
+            (name, frame_outline(all), first.id)
         })
     }
 

@@ -21,6 +21,8 @@ pub struct Viewport {
     pub magnified: bool,
     /// There is no palette to keep clear of.
     pub bare: bool,
+    /// A banner says which part of the drawing this is.
+    pub headed: bool,
 }
 
 impl Default for Viewport {
@@ -32,6 +34,7 @@ impl Default for Viewport {
             fitted: true,
             magnified: false,
             bare: false,
+            headed: false,
         }
     }
 }
@@ -77,7 +80,8 @@ impl Viewport {
             }
             false => (Point::new(16.0, TOOLS + 16.0), Point::new(16.0, 12.0)),
         };
-        Rect::spanning(least, self.size - most)
+        let banner = Point::new(0.0, if self.headed { TOOLS } else { 0.0 });
+        Rect::spanning(least + banner, self.size - most)
     }
 
     pub(super) fn fit(&mut self, bounds: Rect) {

@@ -6,7 +6,7 @@ use super::literal::one_line;
 use super::whole_labels::{spell_out, with_room};
 use crate::broker::{ExchangeType, Map, Routes};
 use crate::document::wiring::{Flow, Wire, edges, name_lines, shortened, wires};
-use crate::document::{Document, Exchange, Id, Kind, Node, Point, Rect, count, duration};
+use crate::document::{Document, Exchange, Id, Kind, Node, Point, Rect, count, duration, frame_outline};
 use crate::interop::drawn_as;
 use crate::topology::declare;
 
@@ -51,8 +51,7 @@ pub fn to_svg(document: &Document) -> String {
             );
         }
         if !node.frame.is_empty() {
-            let mut outline = node.rect().grown(14.0);
-            outline.min.y -= 24.0;
+            let outline = frame_outline(node.rect());
             let frame = frames.entry(&node.frame).or_insert(outline);
             *frame = frame.union(outline);
         }

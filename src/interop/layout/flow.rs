@@ -224,7 +224,10 @@ impl Flow {
             strip.columns.push(Column::default());
         }
         for index in range {
+            let mut sources = self.layers[index].iter().flat_map(|it| &self.before[*it]);
+            let source = sources.next();
             strip.wrapped |= wraps[index] > 1;
+            strip.tangled |= wraps[index] > 1 && sources.any(|it| Some(it) != source);
             for place in 0..wraps[index] {
                 let mut column = Column::default();
                 for &node in self.layers[index].iter().skip(place).step_by(wraps[index]) {
@@ -235,7 +238,7 @@ impl Flow {
                         false => labels.x.min(2.0 * APPROACH),
                     };
                     // From afar a key is drawn larger, and a tall pile of keys needs room to converge.
-                    column.gap = column.gap.max(bend + labels.x * 1.15 + labels.y * 0.06);
+                    column.gap = column.gap.max(bend + labels.x * 1.2 + labels.y * 0.06);
                     column
                         .nodes
                         .extend(self.nodes.get(node).map(|it| (*it, y - top)));

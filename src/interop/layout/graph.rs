@@ -2,17 +2,23 @@
 
 use super::Shape;
 use super::flow::Flow;
+use super::pack::Block;
 use super::ranks::{self, Edge};
 use crate::broker::{Map, Routes};
 use crate::document::wiring::{self, EdgeKind, ROW_HEIGHT, edges, wires};
-use crate::document::{Document, Id, Node, Point, Rect, name_order};
+use crate::document::{Document, Id, Node, Point, Rect, frame_outline, name_order};
 use crate::order::Order;
+
+/// Above and below a framed node together.
+const FRAME_ROOM: f64 = 54.0;
 
 pub struct Graph {
     pub ids: Vec<Id>,
     pub shapes: Vec<Shape>,
     pub edges: Vec<Edge>,
     nodes: Vec<Facts>,
+    /// Each node's frame, once frames no longer part the flow.
+    freed: Vec<usize>,
 }
 
 struct Facts {
@@ -105,7 +111,40 @@ impl Graph {
             shapes,
             edges: links,
             nodes,
+            freed: Vec::new(),
         }
+    }
+
+    /// Lets the flow run through the frames, with room for their outlines. False if there are none.
+    pub fn free_frames(&mut self) -> bool {
+        for (node, shape) in self.nodes.iter_mut().zip(&mut self.shapes) {
+            if node.frame > 0 {
+                shape.labels.y = shape.labels.y.max(shape.size.y + FRAME_ROOM);
+            }
+            self.freed.push(std::mem::take(&mut node.frame));
+        }
+        self.freed.iter().any(|frame| *frame > 0)
+    }
+
+    /// Whether each frame that was freed would hold its own nodes alone, and overlap no other.
+    pub fn frames_hold(&self, block: &Block) -> bool {
+        if self.freed.is_empty() {
+            return true;
+        }
+        let (mut boxes, mut frames) = (Vec::new(), vec![None; self.freed.len() + 1]);
+        for (node, centre) in &block.centres {
+            let rect = Rect::around(*centre, self.shapes[*node].size);
+            match self.freed[*node] {
+                0 => boxes.push(rect),
+                frame => frames[frame] = Some(frames[frame].unwrap_or(rect).union(rect)),
+            }
+        }
+        frames.into_iter().flatten().all(|members| {
+            let outline = frame_outline(members);
+            let is_clear = !boxes.iter().any(|it| it.overlaps(outline));
+            boxes.push(outline);
+            is_clear
+        })
     }
 
     /// The connected parts in order, and what is left: first single nodes, then notes and the house.

@@ -20,7 +20,7 @@ use crate::topology::declare;
 /// The canvas of a 1440 by 900 window, beside the panel.
 const ROOM: Point = Point::new(1036.0, 700.0);
 /// Down to this zoom, names and keys can be shown at a size that can be read.
-pub const LEGIBLE_ZOOM: f64 = 0.68;
+pub const LEGIBLE_ZOOM: f64 = 0.64;
 /// Between neighbouring nodes.
 const GAP: f64 = 14.0;
 /// Up to this many nodes, every arrangement is tried.
@@ -52,8 +52,15 @@ pub fn tidy(document: &mut Document) {
             continue;
         }
         let stand_in = |id| if hidden { id } else { drawn_as(document, id) };
-        let graph = Graph::new(document, broker.routes(), ids, &stand_in);
-        let block = arrange(&graph);
+        let mut graph = Graph::new(document, broker.routes(), ids, &stand_in);
+        let (score, mut block) = arrange(&graph);
+        // Frames laid out apart always hold, but within the flow they read better.
+        if graph.ids.len() <= FEW && graph.free_frames() {
+            let free = arrange(&graph);
+            if free.0 >= score.min(1.0) {
+                block = free.1;
+            }
+        }
         for (index, centre) in block.centres {
             let (id, at) = (graph.ids[index], Point::new(centre.x, centre.y + top));
             // A node that stays keeps its identity, which is how an edit is seen to leave it alone.
@@ -72,7 +79,8 @@ fn zoom(size: Point) -> f64 {
     f64::min(ROOM.x / size.x, ROOM.y / size.y)
 }
 
-fn arrange(graph: &Graph) -> Block {
+/// The best arrangement, after its score. Above 1, it is legible.
+fn arrange(graph: &Graph) -> (f64, Block) {
     let few = graph.ids.len() <= FEW;
     let area = |it: &Shape| (it.size.x + it.labels.x + MARGIN) * (it.height() + GAP);
     let even = (graph.shapes.iter().map(area).sum::<f64>() * ROOM.y / ROOM.x).sqrt();
@@ -105,24 +113,25 @@ fn arrange(graph: &Graph) -> Block {
                 }
                 // Each of these is harder to follow, so it has to win some size.
                 let costs = [
-                    (!spills_lead, 0.9),
+                    (!spills_lead, 0.86),
                     (longest < deepest, 0.78),
                     (strips.iter().any(|strip| strip.wrapped), 0.75),
+                    (strips.iter().any(|strip| strip.tangled), 0.7),
                 ];
                 let ease: f64 = costs.iter().filter(|it| it.0).map(|it| it.1).product();
                 let score = match zoom(block.size + Point::new(24.0, 24.0)).min(1.0) {
                     zoom if zoom >= LEGIBLE_ZOOM => 1.0 + zoom * ease,
                     zoom => zoom * ease.sqrt().sqrt(),
                 };
-                if score > best.0 {
+                if score > best.0 && graph.frames_hold(&block) {
                     best = (score, block);
                 }
-                if score >= 2.0 {
-                    return best.1;
+                if best.0 >= 2.0 {
+                    return best;
                 }
                 height *= step;
             }
         }
     }
-    best.1
+    best
 }

@@ -24,6 +24,8 @@ pub struct Strip {
     pub entered: bool,
     /// A layer was too tall, and is several columns.
     pub wrapped: bool,
+    /// Lines from several nodes have to pass between those columns.
+    pub tangled: bool,
 }
 
 /// Nodes and their centres, from the top left corner of the room that they take.

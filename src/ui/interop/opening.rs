@@ -15,7 +15,7 @@ use crate::document::json::parse_json;
 use crate::document::saved::Restored;
 use crate::document::{Document, code, limits};
 use crate::editor::{Action, Dialog};
-use crate::interop::Import;
+use crate::interop::{Import, Section};
 use crate::tools::MESSAGE;
 use crate::ui::Handle;
 use crate::ui::handle::Pace;
@@ -190,8 +190,10 @@ impl Opening {
     }
 }
 
+/// What is merely not simulated waits in the report, and does not cover the summary.
 fn has_more_to_say(import: &Import) -> bool {
-    import.has_several() || !import.report().lines().is_empty()
+    let is_told = |section| import.report().notes(section).next().is_some();
+    import.has_several() || Section::ALL.into_iter().any(|it| it != Section::NotSimulated && is_told(it))
 }
 
 /// For a script, which may well clear the page with an empty drawing, and wants no dialog.

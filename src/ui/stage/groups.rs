@@ -65,12 +65,19 @@ fn card(cx: &Cx, decorations: &Decorations, place: usize, group: &Group) -> Html
         .collect();
     said.extend(kind.map(|kind| format!("{} exchange", kind.name())));
     // The fewer the cards, the more of what is in them they can say.
-    let listed = (60 / cx.editor.canvas.groups.len())
+    let listed = (80 / cx.editor.canvas.groups.len())
         .min(MOST_NAMES)
-        .saturating_sub(2);
+        .saturating_sub(3);
     let others = || group.members.iter().filter(|id| Some(**id) != group.lead);
-    let name = |id: &Id| html! { <span>{ document.node(*id).map(Node::label) }</span> };
+    let name = |id: &Id| {
+        let name = document.node(*id).map_or("", Node::label);
+        html! { <span title={name.to_string()}>{ name }</span> }
+    };
     let unlisted = others().count().saturating_sub(listed);
+    let is_changed = |id: &&Id| cx.editor.change_mark(&[**id]).is_some();
+    let bindings = document.bindings.iter().filter(|_| cx.editor.comparison().is_some());
+    let rebound = bindings.filter(|(id, it)| is_changed(id) && group.members.contains(&it.destination));
+    let changes = group.members.iter().filter(is_changed).count() + rebound.count();
     let problems = group
         .members
         .iter()
@@ -88,7 +95,8 @@ fn card(cx: &Cx, decorations: &Decorations, place: usize, group: &Group) -> Html
                 </span>
             }
             { crate::ui::live::held_in(cx, &group.members) }
-            if problems > 0 { <span class="badge warn">{ format!("{problems} to check") }</span> }
+            if changes > 0 { <span class="badge good">{ count(changes as u64, "change") }</span> }
+            else if problems > 0 { <span class="badge warn">{ format!("{problems} to check") }</span> }
         </button>
     }
 }

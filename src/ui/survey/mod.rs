@@ -42,12 +42,12 @@ pub fn surroundings(cx: &Cx, id: Id) -> Html {
         return Html::default();
     };
     let around = explain::around(cx.editor.routes(), queue);
-    let part = |title: &str, lines: &[String]| html! { <><h3>{ title }</h3><p>{ prose(&lines.join(" ")) }</p></> };
+    let part = |title: &str, lines: &[String]| html! { <><dt>{ title }</dt><dd>{ prose(&lines.join(" ")) }</dd></> };
     html! {
-        <div class="surroundings">
+        <dl class="surroundings">
             { part("What reaches it", &around.reached_by) }
             { part("Where its failures go", &around.failures) }
-        </div>
+        </dl>
     }
 }
 

@@ -12,6 +12,7 @@
 
 applyTheme();
 Object.assign(window, { gatherFiles });
+if (window !== window.top) document.addEventListener("click", submitInFrame);
 document.addEventListener("DOMContentLoaded", () => start().catch(showLoadFailure));
 
 function applyTheme() {
@@ -21,6 +22,20 @@ function applyTheme() {
   } catch {
     // Storage is blocked, so the system's theme applies.
   }
+}
+
+/**
+ * A sandbox without `allow-forms` swallows every submit event, though no form here goes anywhere.
+ * Enter in a field comes as a click on its form's button.
+ * @param {MouseEvent} event
+ */
+function submitInFrame(event) {
+  const button = /** @type {Element} */ (event.target).closest("[type=submit]");
+  const form = button?.closest("form");
+  if (!form || event.defaultPrevented) return;
+  event.preventDefault();
+  if (form.noValidate || form.reportValidity())
+    form.dispatchEvent(new SubmitEvent("submit", { bubbles: true, cancelable: true }));
 }
 
 async function start() {

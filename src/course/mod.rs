@@ -2,6 +2,7 @@
 
 mod authoring;
 mod kept;
+mod offers;
 mod session;
 mod step;
 #[cfg(test)]
@@ -9,23 +10,22 @@ mod tests;
 
 use std::rc::Rc;
 
-pub use authoring::Authoring;
+pub use authoring::{AuthorAction, Authoring, Change};
 pub use session::{Feedback, Material, Session};
 pub use step::StepAction;
 
 use crate::analysis::Finding;
 use crate::broker::Text;
+use crate::document::json::items;
 use crate::document::{Document, Id};
 use crate::editor::{Action, Editor, Notice};
-use crate::lesson::{Activity, Exercise, Lesson, Practice, Progress, Recipe};
+use crate::lesson::{Activity, Exercise, Lesson, Practice, Progress};
 
 #[derive(Default)]
 pub struct Course {
     pub session: Option<Session>,
     /// A teacher who tries their exercise has a session too.
     pub authoring: Option<Authoring>,
-    /// The task of the exercise that was last put down, until another drawing is opened.
-    pub last_recipe: Option<Recipe>,
     pub progress: Progress,
 }
 
@@ -37,15 +37,13 @@ pub enum CourseAction {
     Begin(Text, Rc<Lesson>),
     Practise(Practice),
     Next,
+    /// A presenter's clicker: whatever takes the lesson one stage further.
+    Advance,
     Step(StepAction),
 
-    /// Takes the drawing on show as the working one, if no exercise is being made yet.
-    Author(Recipe),
+    Author(AuthorAction),
     /// Takes up an exercise in the making, as `Course::making` gave it.
     ResumeAuthoring(Rc<serde_json::Value>),
-    TryExercise,
-    StopTrying,
-    StopAuthoring,
 }
 
 impl Course {
@@ -63,7 +61,8 @@ impl Course {
 
     /// The page's title, in place of the drawing's.
     pub fn title(&self) -> Option<String> {
-        self.session.as_ref().map(Session::title)
+        let making = || Some(self.authoring.as_ref()?.title.as_str()?.into());
+        self.session.as_ref().map(Session::title).or_else(making)
     }
 
     /// The findings to point out unasked. In a lesson, finding the mistake is the learner's job.
@@ -76,6 +75,19 @@ impl Course {
 
     /// A CSS class for a node on the canvas.
     pub fn node_class(&self, editor: &Editor, id: Id) -> Option<&'static str> {
+        let name = &editor.document().node(id)?.name;
+        let is_pointed = match (&self.session, &self.authoring) {
+            (Some(session), _) => session.step().points_at.contains(name),
+            (None, Some(it)) => items(&it.step().fields["points_at"])
+                .iter()
+                .any(|it| it == &**name),
+            (None, None) => false,
+        };
+        self.guess_class(editor, id)
+            .or(is_pointed.then_some("pointed"))
+    }
+
+    fn guess_class(&self, editor: &Editor, id: Id) -> Option<&'static str> {
         let session = self.session.as_ref()?;
         if let Feedback::Revealed(outcomes) = &session.feedback {
             let outcome = outcomes.iter().find(|outcome| outcome.id == id)?;
@@ -114,11 +126,9 @@ impl Course {
                 self.start(editor, Session::practising(practice, 0, 0), 0);
             }
             CourseAction::Next => self.next_step(editor),
-            CourseAction::Author(recipe) => self.author(editor, recipe)?,
+            CourseAction::Advance => self.advance(editor)?,
+            CourseAction::Author(action) => self.author(editor, action)?,
             CourseAction::ResumeAuthoring(json) => self.resume_authoring(editor, &json)?,
-            CourseAction::TryExercise => self.try_exercise(editor)?,
-            CourseAction::StopTrying => self.stop_trying(editor),
-            CourseAction::StopAuthoring => self.stop_authoring(editor),
             CourseAction::Step(action) => {
                 if let Some(session) = &mut self.session {
                     session.apply(editor, &mut self.progress, action)?;
@@ -131,7 +141,11 @@ impl Course {
     /// Passes one of the user's actions to the editor, and keeps up with what it did.
     pub fn relay(&mut self, editor: &mut Editor, action: Action) -> Result<(), String> {
         let (opens, before) = (matches!(action, Action::Open(_)), editor.document().clone());
+        let resizes = matches!(action, Action::Resize(size) if size != editor.canvas.view.size);
         let outcome = editor.apply(action);
+        if let Some(session) = self.session.as_ref().filter(|_| resizes) {
+            session.look_at_subject(editor);
+        }
         match (&mut self.session, &mut self.authoring) {
             _ if opens => self.opened(editor),
             _ if Rc::ptr_eq(&before, editor.document()) => {}
@@ -153,12 +167,16 @@ impl Course {
 
     /// Ends a lesson, or starts the exercise that the drawing carries.
     fn opened(&mut self, editor: &mut Editor) {
-        (self.session, self.authoring, self.last_recipe) = (None, None, None);
+        (self.session, self.authoring) = (None, None);
         if editor.document().exercise.is_none() {
             return;
         }
         match Exercise::carried_by(editor.document()) {
-            Ok((exercise, answer)) => self.start(editor, Session::solving(exercise, answer), 0),
+            Ok((exercise, answer)) => {
+                let session = Session::solving(exercise, answer);
+                let step = session.first_of_interest();
+                self.start(editor, session, step);
+            }
             Err(error) => {
                 let text = format!("The drawing opened, but its exercise did not. {error}");
                 editor.screen.notice = Some(Notice::problem(text));
@@ -170,6 +188,7 @@ impl Course {
         if let Material::Lesson(name) = &session.source {
             for (at, done) in session.done.iter_mut().enumerate() {
                 *done = self.progress.is_done(name, at);
+                session.answer.efforts[at] = self.progress.effort(name, at);
             }
         }
         self.session.insert(session).go_to(editor, step);
@@ -186,10 +205,39 @@ impl Course {
         }
     }
 
+    fn advance(&mut self, editor: &mut Editor) -> Result<(), String> {
+        let Some(session) = &mut self.session else {
+            return Ok(());
+        };
+        let action = match (session.step().task(), &session.feedback) {
+            (None, Feedback::None) => Some(StepAction::Submit),
+            (Some(_), Feedback::Passed) | (None, _) => None,
+            (Some(_), _) if session.is_outdated() => Some(StepAction::Submit),
+            (Some(task), _) => {
+                let has_help = session.hints_shown < task.hints.len() || task.offer_solution;
+                has_help.then_some(StepAction::Hint)
+            }
+        };
+        match action {
+            Some(action) => return session.apply(editor, &mut self.progress, action),
+            None => self.next_step(editor),
+        }
+        Ok(())
+    }
+
+    /// Whether Share should offer a link without the solutions, beside the one with them.
+    pub fn shares_exercise(&self) -> bool {
+        let is_blank =
+            |it: &Session| matches!(it.source, Material::Exercise(_)) && !it.is_answered();
+        let session = self.session.as_ref();
+        self.authoring.is_some()
+            || session.is_some_and(|it| is_blank(it) && it.lesson.has_solutions())
+    }
+
     /// What Share and Save give.
     pub fn shared_document(&self, editor: &Editor) -> Rc<Document> {
         let carrier = match (&self.authoring, &self.session) {
-            (Some(authoring), _) => authoring.make().ok().map(|exercise| exercise.blank()),
+            (Some(authoring), _) => authoring.carrier(),
             (None, Some(session)) => session.carrier(editor.document()),
             (None, None) => None,
         };

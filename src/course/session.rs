@@ -6,7 +6,8 @@ use crate::broker::{Millis, Text};
 use crate::document::Document;
 use crate::editor::only_moves;
 use crate::lesson::{
-    Activity, Answer, Attempt, Exercise, Failure, Lesson, Outcome, Practice, Question, Step,
+    Activity, Answer, Attempt, Exercise, Failure, Lesson, Outcome, Practice, Question, Standing,
+    Step,
 };
 
 pub struct Session {
@@ -18,6 +19,8 @@ pub struct Session {
     /// For each step.
     pub done: Vec<bool>,
 
+    /// The learner asked for the tools that the step has no need of.
+    pub all_tools: bool,
     pub hints_shown: usize,
     /// How often an answer has been checked.
     pub checks: u32,
@@ -60,12 +63,10 @@ impl Session {
             judged: lesson.steps[0].drawing.clone(),
             lesson,
             at: 0,
-            answer: Answer {
-                name: "".into(),
-                attempts: vec![Attempt::None; steps],
-            },
+            answer: Answer::blank(steps),
             done: vec![false; steps],
 
+            all_tools: false,
             hints_shown: 0,
             checks: 0,
             feedback: Feedback::None,
@@ -77,6 +78,7 @@ impl Session {
         let lesson = Lesson {
             title: format!("Practice: {}", Practice::word(practice.kind)).into(),
             steps: vec![practice.question(number)],
+            source: Rc::default(),
         };
         let source = Material::Practice {
             practice,
@@ -102,18 +104,47 @@ impl Session {
     pub(super) fn solving(exercise: Exercise, answer: Option<Answer>) -> Self {
         let lesson = Rc::new(exercise.lesson.clone());
         let mut session = Self::new(Material::Exercise(exercise), lesson.clone());
-        if let Some(answer) = answer {
+        if let Some(mut answer) = answer {
             let mut review = Review::new();
             for (at, step) in lesson.steps.iter().enumerate() {
-                if !matches!(step.activity, Activity::Watch(_)) {
+                if step.is_graded() {
                     let mark = step.mark(&answer.attempts[at]);
-                    session.done[at] = mark.is_ok();
+                    answer.efforts[at].right = mark.is_ok();
+                    session.done[at] =
+                        mark.is_ok() || matches!(answer.attempts[at], Attempt::Marked(_));
                     review.push((at, mark));
                 }
             }
             (session.answer, session.review) = (answer, Some(review));
         }
         session
+    }
+
+    /// Where an answer opens: at its first mistake if it is signed, or else where work stopped.
+    pub(super) fn first_of_interest(&self) -> usize {
+        let steps = 0..self.done.len();
+        let is_signed = !self.answer.name.is_empty();
+        let is_given = |at: &usize| self.answer.attempts[*at] != Attempt::None;
+        let is_wrong = |at: &usize| is_signed && is_given(at) && !self.answer.efforts[*at].right;
+        let wrong = steps.clone().find(is_wrong);
+        wrong.or(steps.clone().rfind(is_given)).unwrap_or(0)
+    }
+
+    /// Nothing for a step that cannot be got wrong, or one done before efforts were kept.
+    pub fn standing(&self, at: usize) -> Option<Standing> {
+        let standing = match self.review {
+            Some(_) => self.answer.standing(at),
+            None => {
+                let is_guessed = matches!(self.answer.attempts[at], Attempt::Marked(_));
+                self.answer.efforts[at].standing(is_guessed)
+            }
+        };
+        let is_unknown = standing == Standing::NotDone && self.done[at];
+        (self.lesson.steps[at].is_graded() && !is_unknown).then_some(standing)
+    }
+
+    pub fn is_exercise(&self) -> bool {
+        matches!(self.source, Material::Exercise(_))
     }
 
     pub fn title(&self) -> String {
@@ -140,6 +171,12 @@ impl Session {
             self.answer.attempts[self.at] = Attempt::Drew(drawing.clone());
             if !only_moves(&self.judged, drawing) {
                 self.review = None;
+                // It is the drawing that is handed in, and that has not passed yet.
+                if self.is_exercise() {
+                    let effort = &mut self.answer.efforts[self.at];
+                    (effort.right, effort.tries) = (false, effort.tries.max(1));
+                    self.done[self.at] = false;
+                }
                 // A failure stays: it says what to fix, and the button below it must not jump away.
                 if self.feedback == Feedback::Passed {
                     self.feedback = Feedback::None;
@@ -179,13 +216,14 @@ impl Session {
 
     /// An exercise keeps the first guess. A lesson can be tried again.
     pub(super) fn earlier_feedback(&self) -> Feedback {
-        let (step, is_exercise) = (self.step(), matches!(self.source, Material::Exercise(_)));
+        let (step, is_exercise) = (self.step(), self.is_exercise());
         let reviewed = self.review.iter().flatten().find(|(at, _)| *at == self.at);
         match (&step.activity, &self.answer.attempts[self.at], reviewed) {
             (Activity::Predict(question), Attempt::Marked(names), _) if is_exercise => {
                 let outcomes = question.judge(&step.drawing, names);
                 outcomes.map_or(Feedback::None, Feedback::Revealed)
             }
+            _ if step.is_reading() => Feedback::Watched,
             (_, Attempt::Drew(_), Some((_, Ok(())))) => Feedback::Passed,
             (_, Attempt::Drew(_), Some((_, Err(failure)))) => Feedback::Failed(failure.clone()),
             _ => Feedback::None,

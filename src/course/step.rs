@@ -20,6 +20,7 @@ pub enum StepAction {
     /// The next hint or, after the last, the solution.
     Hint,
     StartOver,
+    AllTools(bool),
     Sign(Text),
     /// The answer just opened came from this browser's own storage.
     CarryOn,
@@ -42,6 +43,8 @@ impl Session {
             }
             (StepAction::Hint, Activity::Build(task)) if task.offer_solution => {
                 self.restore(editor, &task.solution)?;
+                let effort = &mut self.answer.efforts[self.at];
+                effort.shown |= !effort.right;
                 self.submit(editor, progress)?;
             }
             (StepAction::StartOver, Activity::Build(_)) => {
@@ -50,6 +53,7 @@ impl Session {
                 editor.apply(Action::Restart)?;
             }
             (StepAction::Hint | StepAction::StartOver, _) => {}
+            (StepAction::AllTools(on), _) => self.all_tools = on,
             (StepAction::Sign(name), _) if name.len() > limits::NAME_BYTES => {
                 return Err(format!("A name has at most {} bytes.", limits::NAME_BYTES));
             }
@@ -69,7 +73,9 @@ impl Session {
             Attempt::Drew(drawing) => drawing.clone(),
             _ => self.step().drawing.clone(),
         };
+        self.done[at] |= self.step().is_reading();
         editor.open(Document::clone(&self.judged));
+        self.look_at_subject(editor);
         match &self.step().activity {
             Activity::Build(_) => editor.screen.panel = Panel::Inspect,
             Activity::Watch(script) | Activity::Predict(Question { script, .. }) => {
@@ -88,6 +94,14 @@ impl Session {
         });
     }
 
+    /// In a drawing too large to read whole, goes to the nodes that the step points at.
+    pub(super) fn look_at_subject(&self, editor: &mut Editor) {
+        let pointed = self.step().pointed_in(editor.document());
+        if !pointed.is_empty() && editor.canvas.gesture.is_none() {
+            editor.bring_into_view(&pointed);
+        }
+    }
+
     fn submit(&mut self, editor: &mut Editor, progress: &mut Progress) -> Result<(), String> {
         let (step, drawing) = (self.step().clone(), editor.document().clone());
         match (&step.activity, &editor.canvas.guess) {
@@ -95,11 +109,12 @@ impl Session {
                 let names = guess.marked.iter().map(|id| step.drawing.name(*id).into());
                 let names: Vec<Text> = names.collect();
                 let outcomes = question.judge(&step.drawing, &names)?;
+                let right = outcomes.iter().all(Outcome::is_right);
+                self.note_check(progress, right);
                 if let Material::Practice {
                     practice, streak, ..
                 } = &mut self.source
                 {
-                    let right = outcomes.iter().all(Outcome::is_right);
                     *streak = if right { *streak + 1 } else { 0 };
                     progress.note_streak(&Practice::route_name(practice.kind), *streak);
                 }
@@ -109,6 +124,11 @@ impl Session {
             }
             (Activity::Build(task), _) => {
                 let mut mark = task.grade(&step.drawing, &drawing);
+                // To check the drawing as it was given, or the same one again, is only to look.
+                let is_repeat = matches!(self.feedback, Feedback::Failed(_)) && !self.is_outdated();
+                if mark.is_ok() || !(is_repeat || only_moves(&step.drawing, &drawing)) {
+                    self.note_check(progress, mark.is_ok());
+                }
                 match &mut mark {
                     Ok(()) => self.finish_step(progress),
                     Err(why) => {
@@ -161,10 +181,24 @@ impl Session {
         }
     }
 
+    /// Whether nothing is left to do in the step on show.
+    pub fn is_settled(&self, editor: &Editor) -> bool {
+        matches!(self.feedback, Feedback::Revealed(_) | Feedback::Passed)
+            || self.has_played_out(editor)
+    }
+
     pub(super) fn note_watched(&mut self, editor: &Editor, progress: &mut Progress) {
         if self.has_played_out(editor) {
             self.feedback = Feedback::Watched;
             self.finish_step(progress);
+        }
+    }
+
+    fn note_check(&mut self, progress: &mut Progress, right: bool) {
+        let effort = &mut self.answer.efforts[self.at];
+        effort.note_check(right);
+        if let Material::Lesson(name) = &self.source {
+            progress.note_effort(name, self.at, *effort);
         }
     }
 

@@ -1,3 +1,5 @@
+use serde_json::{Value as Json, json};
+
 use super::CourseAction::*;
 use super::StepAction::*;
 use super::*;
@@ -5,7 +7,8 @@ use crate::broker::ExchangeType;
 use crate::document::link::{from_link, to_link};
 use crate::editor::edit::Edit;
 
-use crate::lesson::Activity;
+use crate::lesson::tests::load;
+use crate::lesson::{Activity, catalogue, teacher};
 use crate::testing::draw;
 
 const TOPIC: &str = include_str!("../../www/lessons/topic.json");
@@ -211,24 +214,169 @@ fn practice_counts_right_answers_in_a_row() {
 }
 
 #[test]
+fn a_result_says_what_happened_and_outlasts_the_tab() {
+    let mut user = at_step(1);
+    act(&mut user, Step(Submit));
+    act(&mut user, Step(GoTo(2)));
+    act(&mut user, Step(Submit));
+    act(&mut user, Step(GoTo(3)));
+    // Neither the drawing as it was given nor the same one again is a try.
+    act(&mut user, Step(Submit));
+    for key in ["house.garage.*.#", "house.garage.#"] {
+        rekey(&mut user, "garage", key);
+        act(&mut user, Step(Submit));
+        act(&mut user, Step(Submit));
+    }
+    act(&mut user, Step(GoTo(4)));
+    (0..3).for_each(|_| act(&mut user, Step(Hint)));
+
+    let mut later = User::new();
+    act(&mut later, Remember(user.course.progress.clone()));
+    begin(&mut later);
+    let expected = [
+        "",
+        "wrong",
+        "right first time",
+        "right after 2 tries",
+        "solution shown",
+        "not done",
+    ];
+    for user in [user, later] {
+        let said = |at| {
+            session(&user)
+                .standing(at)
+                .map(|it| it.words())
+                .unwrap_or_default()
+        };
+        assert_eq!(Vec::from_iter((0..6).map(said)), expected);
+    }
+}
+
+#[test]
+fn a_clicker_alone_takes_a_lesson_to_its_end() {
+    let mut user = at_step(0);
+    (0..18).for_each(|_| act(&mut user, Advance));
+    assert!(session(&user).at == 6 && session(&user).is_settled(&user.editor));
+}
+
+#[test]
+fn a_step_offers_only_the_tools_that_it_needs() {
+    let mut user = User::new();
+    assert!(user.course.offers("exchange"));
+    act(&mut user, Begin("default".into(), load("default").into()));
+    let offered = |user: &User| {
+        let all = [
+            "exchange", "queue", "consumer", "publish", "inspect", "why", "log",
+        ];
+        Vec::from_iter(all.into_iter().filter(|tool| user.course.offers(tool)))
+    };
+    assert_eq!(offered(&user), ["why"]);
+    act(&mut user, Step(GoTo(4)));
+    assert_eq!(offered(&user), ["queue", "inspect", "why"]);
+    act(&mut user, Step(AllTools(true)));
+    assert_eq!(offered(&user).len(), 7);
+}
+
+fn author(user: &mut User, action: AuthorAction) {
+    act(user, Author(action));
+}
+
+fn write(user: &mut User, path: &str, change: Change) {
+    author(
+        user,
+        AuthorAction::Change(path.split('/').map(String::from).collect(), change),
+    );
+}
+
+/// Does what the page has the tools module do, and gives the problems.
+fn review(user: &mut User) -> String {
+    let authoring = user.course.authoring.as_ref().unwrap();
+    let (request, revision) = (json!({"review": authoring.to_json()}), authoring.revision);
+    let reply: Json = serde_json::from_str(&teacher::run(&request.to_string()).unwrap()).unwrap();
+    author(user, AuthorAction::Reviewed(revision, reply.clone().into()));
+    reply["problems"].to_string()
+}
+
+#[test]
+fn every_lesson_of_the_course_can_be_copied_whole() {
+    for listing in catalogue() {
+        let (mut teacher, lesson) = (User::new(), Rc::new(load(&listing.name)));
+        author(&mut teacher, AuthorAction::Start(Some(lesson.clone())));
+        let mut reloaded = User::new();
+        act(
+            &mut reloaded,
+            ResumeAuthoring(teacher.course.making().unwrap().into()),
+        );
+        assert_eq!(review(&mut reloaded), "[]", "{}", listing.name);
+        assert!(
+            session(&through_a_link(&reloaded)).lesson.steps == lesson.steps,
+            "{}",
+            listing.name
+        );
+    }
+}
+
+#[test]
+fn steps_are_reordered_deleted_and_brought_back_and_share_their_drawing() {
+    let mut teacher = User::new();
+    teacher
+        .apply(Action::Open(draw("x:topic; x -[a]-> q")))
+        .unwrap();
+    author(&mut teacher, AuthorAction::Start(None));
+    write(&mut teacher, "text", Change::Set("One".into()));
+    author(&mut teacher, AuthorAction::Add("watch"));
+    write(&mut teacher, "text", Change::Set("Two".into()));
+    for millis in [1, 2, 3] {
+        write(
+            &mut teacher,
+            "script",
+            Change::Append(json!({"wait": millis})),
+        );
+    }
+    write(&mut teacher, "script/2", Change::Raise);
+    write(&mut teacher, "script/0", Change::Set(Json::Null));
+    write(&mut teacher, "script/7/wait", Change::Set(9.into()));
+    for action in [
+        AuthorAction::MoveTo(0),
+        AuthorAction::Delete,
+        AuthorAction::Undelete,
+    ] {
+        author(&mut teacher, action);
+    }
+    rekey(&mut teacher, "q", "b");
+    author(&mut teacher, AuthorAction::Preview);
+    assert!(
+        teacher.course.session.is_none(),
+        "the preview waits for the review"
+    );
+    assert_eq!(review(&mut teacher), "[]");
+    let lesson = &session(&teacher).lesson;
+    assert!(lesson.steps.iter().map(|it| &*it.text).eq(["Two", "One"]));
+    assert_eq!(
+        lesson.source["steps"][0]["script"],
+        json!([{"wait": 3}, {"wait": 2}])
+    );
+    assert!(
+        lesson.steps[1]
+            .drawing
+            .bindings
+            .values()
+            .all(|it| &*it.key == "b")
+    );
+}
+
+#[test]
 fn an_exercise_goes_from_teacher_to_learner_and_back() {
     let working = draw("x:topic; x -[#.light]-> q; app >> x a.light; app >> x a.door");
     let mut teacher = User::new();
     teacher.apply(Action::Open(working.clone())).unwrap();
-    let recipe = Recipe {
-        task: "Only lights.".into(),
-        ..Recipe::default()
-    };
-    act(&mut teacher, Author(recipe));
-    assert!(
-        teacher
-            .course
-            .apply(&mut teacher.editor, TryExercise)
-            .is_err()
-    );
+    author(&mut teacher, AuthorAction::Start(None));
+    write(&mut teacher, "text", Change::Set("Only lights.".into()));
+    assert!(review(&mut teacher).contains("already solved"));
     rekey(&mut teacher, "q", "#.lights");
     assert!(!teacher.course.keeps_drawing());
-    act(&mut teacher, TryExercise);
+    assert_eq!(review(&mut teacher), "[]");
+    author(&mut teacher, AuthorAction::Preview);
     rekey(&mut teacher, "q", "tried");
 
     let mut learner = through_a_link(&teacher);
@@ -241,15 +389,15 @@ fn an_exercise_goes_from_teacher_to_learner_and_back() {
         Feedback::None,
         "the solution is withheld"
     );
-    for (key, passes) in [("#", false), ("*.light", true)] {
+    for (key, result) in [("#", "wrong"), ("*.light", "right after 2 tries")] {
         rekey(&mut learner, "q", key);
+        act(&mut learner, Step(Submit));
         let marker = through_a_link(&learner);
-        assert_eq!(
-            session(&marker).review.as_ref().unwrap()[0].1.is_ok(),
-            passes
-        );
+        assert_eq!(session(&marker).standing(0).unwrap().words(), result);
         assert_eq!(marker.document(), learner.document());
     }
+    rekey(&mut learner, "q", "spoilt");
+    assert!(!session(&learner).standing(0).unwrap().is_right());
     let mut reloaded = through_a_link(&learner);
     act(&mut reloaded, Step(CarryOn));
     assert!(session(&reloaded).review.is_none());
@@ -259,15 +407,14 @@ fn an_exercise_goes_from_teacher_to_learner_and_back() {
     act(&mut marker, Step(CarryOn));
     assert!(session(&marker).review.is_some());
 
-    act(&mut teacher, StopAuthoring);
+    author(&mut teacher, AuthorAction::Stop);
     assert!(teacher.course.keeps_drawing() && **teacher.document() == working);
-    assert_eq!(teacher.course.last_recipe.unwrap().task, "Only lights.");
 }
 
 #[test]
 fn a_drawing_with_an_unreadable_exercise_still_opens_and_keeps_it() {
     let mut drawing = draw("q");
-    drawing.exercise = Some(Rc::new(serde_json::json!({"amqp_lesson": 2})));
+    drawing.exercise = Some(Rc::new(serde_json::json!({"amqp_lesson": 3})));
     let mut user = User::new();
     user.apply(Action::Open(drawing.clone())).unwrap();
     assert!(

@@ -35,7 +35,11 @@ const FLOAT: &str = "$float";
 const TABLE: &str = "$table";
 
 pub fn too_large() -> ReadError {
-    let megabytes = limits::FILE_BYTES / 1_000_000;
+    larger_than(limits::FILE_BYTES)
+}
+
+pub fn larger_than(bytes: usize) -> ReadError {
+    let megabytes = bytes / 1_000_000;
     format!("This is larger than the limit of {megabytes} MB.").into()
 }
 
@@ -158,6 +162,16 @@ pub fn object(fields: Vec<(&str, Json)>) -> Json {
         object.insert(name.into(), value);
     }
     Json::Object(object)
+}
+
+/// None if it is no list.
+pub fn items(list: &Json) -> &[Json] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Empty if it is no text.
+pub fn words(text: &Json) -> &str {
+    text.as_str().unwrap_or_default()
 }
 
 pub fn value_to_json(value: &Value) -> Json {

@@ -6,7 +6,7 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use super::json::too_large;
+use super::json::{larger_than, too_large};
 use super::saved::{self, ReadError, Restored};
 use super::{Document, limits};
 
@@ -45,6 +45,11 @@ pub fn from_link(text: &str) -> Result<Restored, ReadError> {
     if text.len() > limits::FILE_BYTES {
         return Err(too_large());
     }
+    from_link_within(text, limits::FILE_BYTES)
+}
+
+/// For links that come in bulk, of which none may unpack to more than `most_bytes`.
+pub fn from_link_within(text: &str, most_bytes: usize) -> Result<Restored, ReadError> {
     let (version, rest) = find(text).ok_or("This is not a link to a drawing: it has no `#v1.`.")?;
     if version
         .parse()
@@ -53,32 +58,42 @@ pub fn from_link(text: &str) -> Result<Restored, ReadError> {
         return Err(saved::too_new("link", version));
     }
     let packed = BASE64.decode(payload(rest)).map_err(|_| DAMAGED)?;
-    let bytes = decompress_to_vec_zlib_with_limit(&packed, limits::FILE_BYTES).map_err(
-        |error| match error.status {
-            TINFLStatus::HasMoreOutput => too_large(),
-            TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => CUT.into(),
-            _ => DAMAGED.into(),
-        },
-    )?;
+    let bytes =
+        decompress_to_vec_zlib_with_limit(&packed, most_bytes).map_err(|error| {
+            match error.status {
+                TINFLStatus::HasMoreOutput => larger_than(most_bytes),
+                TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => CUT.into(),
+                _ => DAMAGED.into(),
+            }
+        })?;
     saved::from_text(str::from_utf8(&bytes).map_err(|_| DAMAGED)?)
 }
 
 /// The version, and all that follows its dot.
 fn find(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start_matches(|letter: char| letter.is_whitespace() || is_unseen(letter));
-    text.match_indices('v').find_map(|(start, _)| {
-        let (before, after) = (&text[..start], &text[start + 1..]);
-        if !(before.is_empty() || before.ends_with('#') || before.ends_with("%23")) {
-            return None;
-        }
-        let (version, rest) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
-        let dots = [".", "\\.", "%2E", "%2e"];
-        let rest = dots
-            .iter()
-            .find_map(|dot| rest.strip_prefix(dot))
-            .or(rest.is_empty().then_some(""))?;
-        ((1..=6).contains(&version.len()) && !version.starts_with('0')).then_some((version, rest))
-    })
+    text.match_indices('v')
+        .find_map(|(start, _)| link_at(text, start))
+}
+
+/// Where each link in the text has its `v`.
+pub fn starts(text: &str) -> impl Iterator<Item = usize> {
+    let places = text.match_indices('v').map(|(start, _)| start);
+    places.filter(|start| link_at(text, *start).is_some())
+}
+
+fn link_at(text: &str, start: usize) -> Option<(&str, &str)> {
+    let (before, after) = (&text[..start], &text[start + 1..]);
+    if !(before.is_empty() || before.ends_with('#') || before.ends_with("%23")) {
+        return None;
+    }
+    let (version, rest) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
+    let dots = [".", "\\.", "%2E", "%2e"];
+    let rest = dots
+        .iter()
+        .find_map(|dot| rest.strip_prefix(dot))
+        .or(rest.is_empty().then_some(""))?;
+    ((1..=6).contains(&version.len()) && !version.starts_with('0')).then_some((version, rest))
 }
 
 /// What programs slip into long words so that they wrap.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::broker::{Message, Millis};
+use crate::broker::{Message, Millis, QueueId};
 use crate::document::Id;
 use crate::explain;
 use crate::sim::{
@@ -92,6 +92,13 @@ impl<'a> Running<'a> {
     /// The message that a consumer is working on, asking about or will take up next.
     pub fn in_hand(self, consumer: Id) -> Option<&'a Rc<Message>> {
         self.0.in_hand(consumer)
+    }
+
+    /// The queues that are too full to take the message with this serial number again.
+    pub fn refusing(self, serial: Option<u64>) -> Vec<QueueId> {
+        let record = serial.and_then(|serial| self.0.record(serial));
+        self.0
+            .refusing(record.map_or(0, |it| it.message.body.len()))
     }
 
     /// The latest message that has been routed.

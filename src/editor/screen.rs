@@ -59,7 +59,8 @@ pub enum Dialog {
     Compare,
     Report,
     Paste,
-    Course,
+    Marks,
+    Progress,
 }
 
 /// A sentence shown over the drawing. A problem stays until it is dismissed or outdated.

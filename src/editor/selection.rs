@@ -85,6 +85,11 @@ impl Editor {
         }
     }
 
+    /// As `Action::Reveal`, but selects nothing.
+    pub fn bring_into_view(&mut self, nodes: &[Id]) {
+        self.canvas.reveal(&self.sim, nodes);
+    }
+
     pub(super) fn reveal(&mut self, ids: &[Id]) {
         let document = self.document().clone();
         let mut nodes = ids.to_vec();

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::read::{finish, prose, text_list, texts};
-use super::{Activity, Lesson, Outcome, Step, change, limits};
+use super::read::{SEALED, finish, prose, text_list, texts};
+use super::{Activity, Effort, Lesson, Outcome, Standing, Step, change, limits};
 use crate::broker::{Text, crc32};
 use crate::document::json::object;
 use crate::document::saved::{self, Fields, ReadError};
@@ -18,8 +18,6 @@ pub struct Exercise {
     pub lesson: Lesson,
     /// Short, and the same in every answer to this exercise, so that an altered one stands out.
     pub code: String,
-    /// The lesson as written, with its first drawing and without an answer.
-    source: Json,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +25,8 @@ pub struct Answer {
     pub name: Text,
     /// One for each step.
     pub attempts: Vec<Attempt>,
+    /// One for each step, as the learner's own browser reports it.
+    pub efforts: Vec<Effort>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,41 +48,68 @@ impl Exercise {
             change::check_size(carrier)?;
             source.insert("drawing".into(), bare(carrier));
         }
-        let mut source = Json::Object(source);
+        let source = Json::Object(source);
         let lesson = Lesson::read(&source)?;
-        let answer = source.as_object_mut().and_then(|it| it.remove("answer"));
-        let answer = answer.filter(|json| !json.is_null());
-        let answer = answer.map(|json| read_answer(&json, &lesson)).transpose()?;
-        let sum = crc32(&source.to_string());
+        let answer = source.get("answer").filter(|json| !json.is_null());
+        let answer = answer.map(|json| read_answer(json, &lesson)).transpose()?;
+        let sum = checksum(&lesson.source);
         let code = format!("{:04X}-{:04X}", sum >> 16, sum & 0xffff);
-        Ok((
-            Self {
-                lesson,
-                code,
-                source,
-            },
-            answer,
-        ))
+        Ok((Self { lesson, code }, answer))
     }
 
     /// The drawing to share so that others get the exercise.
     pub fn blank(&self) -> Document {
-        carrying(&self.lesson.steps[0].drawing, self.source.clone())
+        carrying(
+            &self.lesson.steps[0].drawing,
+            Json::clone(&self.lesson.source),
+        )
     }
 
     /// The drawing to hand in. It shows `shown` even to a reader that knows nothing of exercises.
     pub fn answered(&self, answer: &Answer, shown: &Document) -> Document {
-        let attempts = answer.attempts.iter().map(|attempt| match attempt {
+        let attempts = answer.attempts.iter().zip(&answer.efforts);
+        let attempts = attempts.map(|(attempt, effort)| match attempt {
             Attempt::None => Json::Null,
             Attempt::Marked(names) => object(vec![("marked", text_list(names))]),
-            Attempt::Drew(drawing) => object(vec![("drawing", bare(drawing))]),
+            Attempt::Drew(drawing) => {
+                let mut json = object(vec![("drawing", bare(drawing))]);
+                if effort.tries > 0 {
+                    json["tries"] = effort.tries.into();
+                }
+                if effort.shown {
+                    json["shown"] = true.into();
+                }
+                json
+            }
         });
-        let mut source = self.source.clone();
+        let mut source = Json::clone(&self.lesson.source);
         source["answer"] = object(vec![
             ("name", (&*answer.name).into()),
             ("steps", Json::Array(attempts.collect())),
         ]);
         carrying(shown, source)
+    }
+}
+
+/// A sealed lesson has the sum of the lesson that it was made from, for as long as it is unchanged.
+pub fn checksum(source: &Json) -> u32 {
+    let mut source = source.clone();
+    let offset = source.as_object_mut().and_then(|it| it.remove(SEALED));
+    crc32(&source.to_string()) ^ offset.and_then(|it| it.as_u64()).unwrap_or(0) as u32
+}
+
+impl Answer {
+    pub fn blank(steps: usize) -> Self {
+        Self {
+            name: "".into(),
+            attempts: vec![Attempt::None; steps],
+            efforts: vec![Effort::default(); steps],
+        }
+    }
+
+    /// For an answer that has been handed in, and graded.
+    pub fn standing(&self, at: usize) -> Standing {
+        self.efforts[at].standing(!matches!(self.attempts[at], Attempt::None))
     }
 }
 
@@ -101,7 +128,11 @@ pub fn carrying(drawing: &Document, exercise: Json) -> Document {
 
 fn read_answer(json: &Json, lesson: &Lesson) -> Result<Answer, ReadError> {
     let mut answer = Fields::new(json, "the answer".into())?;
-    let mut attempts = vec![Attempt::None; lesson.steps.len()];
+    let Answer {
+        mut attempts,
+        mut efforts,
+        ..
+    } = Answer::blank(lesson.steps.len());
     for (index, json) in answer.list("steps", attempts.len())?.iter().enumerate() {
         if json.is_null() {
             continue;
@@ -110,8 +141,16 @@ fn read_answer(json: &Json, lesson: &Lesson) -> Result<Answer, ReadError> {
         let step = &lesson.steps[index];
         attempts[index] = match step.activity {
             Activity::Watch(_) => Attempt::None,
-            Activity::Predict(_) => Attempt::Marked(texts(&mut fields, "marked", limits::NODES)?),
+            Activity::Predict(_) => {
+                // An exercise keeps the first guess.
+                efforts[index].tries = 1;
+                Attempt::Marked(texts(&mut fields, "marked", limits::NODES)?)
+            }
             Activity::Build(_) => {
+                efforts[index].tries = fields
+                    .whole_up_to("tries", Effort::MOST_TRIES)?
+                    .unwrap_or(0);
+                efforts[index].shown = fields.flag("shown", false)?;
                 Attempt::Drew(change::field(&mut fields, "drawing", &step.drawing)?)
             }
         };
@@ -119,7 +158,11 @@ fn read_answer(json: &Json, lesson: &Lesson) -> Result<Answer, ReadError> {
     }
     let name = prose(&mut answer, "name")?;
     finish(&answer)?;
-    Ok(Answer { name, attempts })
+    Ok(Answer {
+        name,
+        attempts,
+        efforts,
+    })
 }
 
 impl Step {

@@ -1,11 +1,11 @@
 //! Grading over every possible message: the drawing is compared with one that is known to be right.
 
 use super::Failure;
-use super::goal::{EveryKey, Wanted};
+use super::goal::{Condition, EveryKey, Wanted};
 use super::grade::DeclaredDrawing;
 use crate::analysis::compare::{Scope, Side, differences};
 use crate::broker::{ExchangeType, Text};
-use crate::document::{Binding, Document, Draft, Exchange, Kind, Node, Point, Queue};
+use crate::document::{Binding, Document, Draft, Exchange, Id, Kind, Node, Point, Queue};
 
 const TOO_MANY: &str = "These bindings combine in too many ways to try every message. Use fewer.";
 /// The exchange at which a goal's own rules start.
@@ -90,7 +90,7 @@ fn rules_as_drawing(goal: &EveryKey, solution: &Document) -> Document {
     drawing.bind(Binding::new(start, by_key, ""));
     drawing.bind(Binding::new(start, by_headers, ""));
     for (name, wanted) in &goal.queues {
-        let Wanted::Matching(patterns, tables) = wanted else {
+        let Wanted::Matching(patterns, tables, lists) = wanted else {
             continue;
         };
         let kind = Kind::Queue(Queue::default());
@@ -104,6 +104,35 @@ fn rules_as_drawing(goal: &EveryKey, solution: &Document) -> Document {
                 ..Binding::new(by_headers, queue, "")
             });
         }
+        for conditions in lists {
+            chain(&mut drawing, start, conditions, queue);
+        }
     }
     drawing
+}
+
+/// An exchange for each condition. One that must not hold passes on to its alternate.
+fn chain(drawing: &mut Document, start: Id, conditions: &[Condition], queue: Id) {
+    let add = |drawing: &mut Document, exchange| {
+        let name = drawing.next_id().0.to_string();
+        drawing.add(Node::new(&name, Point::default(), Kind::Exchange(exchange)))
+    };
+    let mut next = add(drawing, Exchange::new(ExchangeType::Fanout));
+    drawing.bind(Binding::new(next, queue, ""));
+    for condition in conditions {
+        let mut exchange = Exchange::new(condition.kind);
+        if condition.negated {
+            let alternate = drawing.name(next).into();
+            exchange.arguments.insert("alternate-exchange", alternate);
+            // The message has been there already, so a match leads nowhere.
+            next = start;
+        }
+        let source = add(drawing, exchange);
+        drawing.bind(Binding {
+            arguments: condition.arguments.clone(),
+            ..Binding::new(source, next, &condition.key)
+        });
+        next = source;
+    }
+    drawing.bind(Binding::new(start, next, ""));
 }

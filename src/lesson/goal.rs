@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::read::{finish, prose, text, texts};
 use super::script::{describe, message};
 use super::{Script, limits};
-use crate::broker::{Millis, Table, Text};
+use crate::broker::{ExchangeType, Millis, Table, Text};
 use crate::document::json::table_from_json;
 use crate::document::saved::{Fields, ReadError};
 use crate::document::{Draft, code, count, list};
@@ -26,6 +26,8 @@ pub struct Delivery {
     pub reaches: Vec<Text>,
     pub misses: Vec<Text>,
     pub one_of: Vec<Text>,
+    /// A hash must share messages among all of `one_of`. So it must if the solution's does.
+    pub shared: bool,
 }
 
 /// Where every possible message to one exchange is routed.
@@ -39,9 +41,19 @@ pub struct EveryKey {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wanted {
-    /// What any of these topic patterns or headers bindings would match.
-    Matching(Vec<Text>, Vec<Table>),
+    /// What any of these topic patterns or headers bindings would match, and what meets all the
+    /// conditions of any of these lists.
+    Matching(Vec<Text>, Vec<Table>, Vec<Vec<Condition>>),
     AsInSolution,
+}
+
+/// That a binding on an exchange of this type would match, or else that it would not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub kind: ExchangeType,
+    pub key: Text,
+    pub arguments: Table,
+    pub negated: bool,
 }
 
 /// Counts after a script has played.
@@ -73,6 +85,7 @@ impl Goal {
                 reaches: texts(&mut fields, "reaches", limits::NODES)?,
                 misses: texts(&mut fields, "misses", limits::NODES)?,
                 one_of: texts(&mut fields, "one_of", limits::NODES)?,
+                shared: fields.flag("shared", false)?,
             })
         } else if fields.get("exchange").is_some() {
             Self::EveryKey(every_key(&mut fields)?)
@@ -90,6 +103,11 @@ impl Goal {
 
     pub(super) fn is_costly(&self) -> bool {
         matches!(self, Self::EveryKey(_) | Self::Run(_))
+    }
+
+    pub(super) fn needs_solution(&self) -> bool {
+        let by_solution = |(_, wanted): &(Text, Wanted)| matches!(wanted, Wanted::AsInSolution);
+        matches!(self, Self::EveryKey(goal) if goal.queues.iter().any(by_solution))
     }
 
     /// A sentence that tells the learner what is checked.
@@ -110,7 +128,13 @@ impl Goal {
             Self::EveryKey(goal) => {
                 let queues: Vec<Text> = goal.queues.iter().map(|(name, _)| name.clone()).collect();
                 let (exchange, queues) = (code(&goal.exchange), names(&queues));
-                format!("Every possible message to {exchange} is routed rightly for {queues}.")
+                let within = match names(&goal.within) {
+                    all if all.is_empty() => all,
+                    patterns => format!(" Only keys within {patterns} count."),
+                };
+                format!(
+                    "Every possible message to {exchange} is routed rightly for {queues}.{within}"
+                )
             }
             Self::Run(goal) => {
                 let counts: Vec<String> = goal.expect.iter().map(Expect::describe).collect();
@@ -164,17 +188,19 @@ fn every_key(fields: &mut Fields) -> Result<EveryKey, ReadError> {
         let wanted = match json {
             Json::String(word) if word == "solution" => Wanted::AsInSolution,
             Json::Array(rules) if rules.len() <= limits::GOALS => {
-                let (mut patterns, mut tables) = (Vec::new(), Vec::new());
+                let (mut patterns, mut tables, mut lists) = (Vec::new(), Vec::new(), Vec::new());
                 for rule in rules {
                     if rule.is_object() {
                         tables.push(table_from_json(rule)?);
+                    } else if let Some(list) = rule.as_array() {
+                        lists.push(conditions(fields, list)?);
                     } else {
                         let pattern = text(fields, "queues", rule)?;
                         fields.check_length("queues", &pattern)?;
                         patterns.push(pattern);
                     }
                 }
-                Wanted::Matching(patterns, tables)
+                Wanted::Matching(patterns, tables, lists)
             }
             _ => return Err(fields.must_be("queues", expected)),
         };
@@ -189,6 +215,27 @@ fn every_key(fields: &mut Fields) -> Result<EveryKey, ReadError> {
         queues,
         within,
     })
+}
+
+fn conditions(goal: &Fields, list: &[Json]) -> Result<Vec<Condition>, ReadError> {
+    if list.len() > limits::GOALS {
+        return Err(goal.must_be("queues", "made of rules with at most 100 conditions"));
+    }
+    let mut conditions = Vec::new();
+    for json in list {
+        let mut fields = Fields::new(json, format!("a condition of {}", goal.place))?;
+        let kind = fields.word("type", &["topic", "direct", "headers"])?;
+        conditions.push(Condition {
+            kind: kind
+                .and_then(ExchangeType::from_name)
+                .unwrap_or(ExchangeType::Topic),
+            key: fields.short_text("routing_key", "")?,
+            arguments: fields.table("arguments")?,
+            negated: fields.flag("not", false)?,
+        });
+        finish(&fields)?;
+    }
+    Ok(conditions)
 }
 
 fn run(goal: &mut Fields) -> Result<Run, ReadError> {

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::change::check_size;
 use super::goal::{Delivery, Expect, Run, names};
+use super::hashed::behind_a_hash;
 use super::script::{describe, named};
 use super::{Goal, Script, Task, every_key};
-use crate::broker::{Map, QueueId, Routes, Set, Text};
+use crate::broker::{Destination, Map, QueueId, Routes, Set, Text};
 use crate::document::{Document, Draft, Id, code, grouped, seconds};
 use crate::sim::Sim;
 use crate::topology::{Declared, declare};
@@ -83,6 +84,26 @@ impl<'a> DeclaredDrawing<'a> {
         let routing = self.routes().route(&draft.to_message(1))?;
         Ok(routing.queues.into_iter().collect())
     }
+
+    /// The first of `one_of` that has no share of a hash that the message passes.
+    pub fn left_out<'g>(&self, goal: &'g Delivery) -> Option<&'g Text> {
+        let mut passed = Vec::new();
+        if let Ok(routing) = self.routes().route(&goal.draft.to_message(1)) {
+            passed.push(routing.start);
+            for hop in &routing.hops {
+                if let Destination::Exchange(id) = hop.to {
+                    passed.push(id);
+                }
+            }
+        }
+        let sharing = behind_a_hash(self.routes(), passed);
+        let has_share = |name: &str| {
+            self.routes()
+                .find_queue(name)
+                .is_some_and(|id| sharing.contains(&id))
+        };
+        goal.one_of.iter().find(|name| !has_share(name))
+    }
 }
 
 impl Task {
@@ -94,9 +115,23 @@ impl Task {
             return Err(format!("This task is set on {broker}. Switch the broker back.").into());
         }
         let declared = DeclaredDrawing::new(drawing);
+        let mut solution = None;
         for goal in &self.goals {
             match goal {
-                Goal::Delivery(goal) => deliver(goal, &declared)?,
+                Goal::Delivery(goal) => {
+                    deliver(goal, &declared)?;
+                    if let Some(name) = declared.left_out(goal) {
+                        let solution =
+                            solution.get_or_insert_with(|| DeclaredDrawing::new(&self.solution));
+                        if goal.shared || solution.left_out(goal).is_none() {
+                            let said = format!(
+                                "The queue {} should get a share of the keys, but gets none.",
+                                code(name)
+                            );
+                            return Err(Failure::shown_by(&goal.draft, said));
+                        }
+                    }
+                }
                 Goal::EveryKey(goal) => every_key::grade(goal, &declared, &self.solution)?,
                 Goal::Run(goal) => run(goal, start, drawing)?,
                 Goal::Keep(consumers) => keep(consumers, start, drawing)?,

@@ -13,8 +13,9 @@ use crate::random::splitmix64;
 pub const PREFIX: &str = "practice-";
 const EXCHANGE: &str = "home";
 const QUEUES: [&str; 4] = ["red", "green", "blue", "grey"];
-const ROOMS: [&str; 4] = ["room0", "room1", "garage", "backyard"];
-const DEVICES: [&str; 3] = ["light", "door", "irrigation"];
+/// The words are short, so that no label has to leave out what the question is about.
+const ROOMS: [&str; 4] = ["hall", "attic", "shed", "yard"];
+const DEVICES: [&str; 3] = ["lamp", "door", "pump"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Practice {
@@ -72,6 +73,8 @@ impl Practice {
             text: text.into(),
             after: "".into(),
             drawing,
+            points_at: Vec::new(),
+            tools: Vec::new(),
             activity: Activity::Predict(Question {
                 ask: Ask::Reached,
                 script: Script::publishing(vec![draft]),

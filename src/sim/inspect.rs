@@ -64,6 +64,14 @@ impl Sim {
         self.journal.record(serial)
     }
 
+    /// The queues that are too full to take a body of this many bytes.
+    pub fn refusing(&self, bytes: usize) -> Vec<QueueId> {
+        let queues = self.routes().queues();
+        queues
+            .filter(|id| self.state.broker.would_refuse(*id, bytes))
+            .collect()
+    }
+
     /// The latest message that has been routed, of those that no service published.
     pub fn latest_serial(&self) -> Option<u64> {
         self.state.routed_serial

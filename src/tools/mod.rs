@@ -18,6 +18,8 @@ pub const MESSAGE: &str = "message\n";
 /// A `drawing` is in its saved form.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
+    /// JSON, for `lesson::teacher`.
+    Teach(String),
     /// The program for those nodes and bindings, as `to_listing` gives it.
     Code {
         drawing: String,
@@ -43,6 +45,7 @@ pub enum Request {
 #[cfg(feature = "tools")]
 pub fn run(request: Request) -> Result<String, String> {
     match request {
+        Request::Teach(job) => crate::lesson::teacher::run(&job),
         Request::Code {
             drawing,
             language,

@@ -6,7 +6,7 @@ use web_sys::{ClipboardEvent, Event, KeyboardEvent};
 
 use super::dom::{self, within};
 use super::widgets::close_menus;
-use super::{Handle, interop};
+use super::{Handle, course, interop};
 use crate::document::saved;
 use crate::editor::{Action, Control, Key};
 
@@ -37,6 +37,9 @@ fn key_down(handle: &Handle, event: &Event) {
     let name = event.key();
     if event.default_prevented() || event.alt_key() || (name == "Escape" && close_menus(None)) {
         return;
+    }
+    if !within(event, "textarea, dialog") && course::take_clicker(handle, &name) {
+        return event.prevent_default();
     }
     let presenting = handle.editor().screen.presenting;
     let activates =

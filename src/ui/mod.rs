@@ -59,6 +59,7 @@ pub async fn start() -> Handle {
     typed::on_dropped(handle.cx().run::<String>(tell));
     interop::listen(&handle);
     live::connect(&handle);
+    course::listen(&handle);
     let root = document().get_element_by_id("app");
     let root = root.expect("index.html has an element for the page");
     let props = handle.cx().props();
@@ -103,6 +104,8 @@ fn App(props: &PageProps) -> Html {
         editor.comparison().map(|_| "comparing"),
         (editor.screen.panel_closed && editor.comparison().is_none()).then_some("closed"),
         activity,
+        (!cx.course.offers("publish")).then_some("no-publish"),
+        (!cx.course.offers("all")).then_some("few-tools"),
     );
     html! {
         <div class={classes}>

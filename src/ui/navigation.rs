@@ -9,6 +9,7 @@ use super::{Handle, course, crash, dom, files};
 use crate::document::saved::{self, Restored};
 use crate::document::{code, link, list, wiring::shortened};
 use crate::editor::{Action, Notice, Panel, recent};
+use crate::lesson::Progress;
 
 const FIRST_EXAMPLE: &str = "#example/topic";
 
@@ -80,6 +81,10 @@ async fn open_fragment(handle: &Handle, fragment: &str) -> Result<(), String> {
     let plain = fragment.trim_end_matches('/').to_lowercase();
     if let Some(name) = plain.strip_prefix("#lesson/") {
         course::open(handle, name).await?;
+    } else if let Some(progress) = Progress::from_link(&plain) {
+        let progress = progress?;
+        Box::pin(resume(handle, false)).await?;
+        return course::take_progress(handle, &progress);
     } else if let Some(name) = plain.strip_prefix("#example/") {
         let restored = example(name).await?;
         if handle.autosave.borrow().turn != turn {

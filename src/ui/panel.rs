@@ -43,6 +43,7 @@ pub fn view(cx: &Cx) -> Html {
         panel => panel,
     };
     tabs.retain(|tab| tab.0 != Panel::Summary || tab.0 == open || editor.needs_overview());
+    tabs.retain(|tab| tab.0 == open || cx.course.offers(&tab.1.to_ascii_lowercase()));
     let place = tabs.iter().position(|tab| tab.0 == open).unwrap_or(0);
     let name = tabs[place].1;
     let folded = fold(&mut tabs, place);

@@ -30,10 +30,6 @@ fn fragment(handle: &Handle) -> String {
 fn wording(course: &Course) -> (&'static str, &'static str) {
     let session = course.session.as_ref();
     match session.map(|session| &session.source) {
-        _ if course.authoring.is_some() => (
-            "Send this exercise",
-            "The whole exercise is in the link, so keep a copy. Learners answer with a link of their own.",
-        ),
         Some(Material::Exercise(_)) if session.is_some_and(Session::is_answered) => (
             "Send this answer",
             "The answer is in the link. Send it to the teacher, who sees whether it passes.",
@@ -52,15 +48,10 @@ fn wording(course: &Course) -> (&'static str, &'static str) {
 
 /// Copies the link at once, and offers the other ways.
 pub fn share(handle: &Handle) {
-    let obstacle = handle
-        .course()
-        .authoring
-        .as_ref()
-        .and_then(|it| it.obstacle.clone());
-    if let Some(obstacle) = obstacle {
-        return handle.complain(format!("The exercise is not ready. {obstacle}"));
+    // An exercise has two links, and it matters which one is sent.
+    if !handle.course().shares_exercise() {
+        handle.copy(&dom::address(&fragment(handle)), "Link");
     }
-    handle.copy(&dom::address(&fragment(handle)), "Link");
     handle.send(Action::Dismiss);
     handle.send(Action::Dialog(Some(Dialog::Share)));
 }
@@ -77,13 +68,7 @@ pub fn Share(props: &PageProps) -> Html {
     let cx = &props.handle.cx();
     let editor = &*cx.editor;
     let address = full_link(fragment, *plays);
-    let query = if *plays { "?embed&play" } else { "?embed" };
-    let embedded = dom::address(&format!("{query}{fragment}"))
-        .replace('&', "&amp;")
-        .replace('"', "&quot;");
-    let iframe = format!(
-        r#"<iframe src="{embedded}" title="AMQP Playground" width="600" height="400" loading="lazy" style="border:1px solid #ccc;max-width:100%"></iframe>"#
-    );
+    let iframe = embed_code(fragment, *plays);
     let (title, about) = wording(&cx.course);
     let body = html! {
         <div class="share">
@@ -146,7 +131,17 @@ fn choices(cx: &Cx, plays: &UseStateHandle<bool>) -> Html {
     }
 }
 
-fn copyable(cx: &Cx, label: &'static str, text: &str) -> Html {
+pub fn embed_code(fragment: &str, plays: bool) -> String {
+    let query = if plays { "?embed&play" } else { "?embed" };
+    let embedded = dom::address(&format!("{query}{fragment}"))
+        .replace('&', "&amp;")
+        .replace('"', "&quot;");
+    format!(
+        r#"<iframe src="{embedded}" title="AMQP Playground" width="600" height="400" loading="lazy" allow="clipboard-write" style="border:1px solid #ccc;max-width:100%"></iframe>"#
+    )
+}
+
+pub fn copyable(cx: &Cx, label: &'static str, text: &str) -> Html {
     let copied = text.to_string();
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
@@ -161,7 +156,7 @@ fn copyable(cx: &Cx, label: &'static str, text: &str) -> Html {
 }
 
 /// Nothing if the text is too long for one.
-fn qr_code(text: &str) -> Option<Html> {
+pub fn qr_code(text: &str) -> Option<Html> {
     let symbol = QrCode::encode_binary(text.as_bytes(), QrCodeEcc::Low).ok()?;
     let mut path = String::new();
     for (x, y) in (0..symbol.size()).flat_map(|y| (0..symbol.size()).map(move |x| (x, y))) {

@@ -22,17 +22,19 @@ pub fn view(cx: &Cx, title: &str) -> Html {
     };
     let title = html! { <p class="title">{ title }</p> };
     if cx.handle.embedded {
-        return html! { <header class="topbar">{ brand }{ title }{ way_out(cx) }</header> };
+        let undo = history.can_undo().then(|| icon_button(icons::UNDO, "Undo", cx.on(Action::Undo)));
+        return html! { <header class="topbar">{ brand }{ title }{ undo }{ way_out(cx) }</header> };
     }
     if cx.editor.screen.presenting {
         let quiet = |mark, label, action| styled_button("button quiet", mark, label, cx.on(action));
         let restart = quiet(None, "Restart broker", Action::Run(Input::RestartBroker));
+        let keys = if cx.course.session.is_some() { "Page Down goes on" } else { "Arrow keys step" };
         let leave = quiet(
             Some(icons::CLOSE),
             "Stop presenting",
             Action::Present(false),
         );
-        return html! { <header class="topbar">{ brand }{ title }<p class="stepping muted">{ "Arrow keys step" }</p>{ restart }{ leave }</header> };
+        return html! { <header class="topbar">{ brand }{ title }<p class="stepping muted">{ keys }</p>{ restart }{ leave }</header> };
     }
     html! {
         <header class="topbar">

@@ -10,12 +10,6 @@ async function rekey(page, from, to) {
   await page.keyboard.press("Enter");
 }
 
-async function sharedLink(page) {
-  const address = await page.getByRole("dialog").getByLabel("Link", { exact: true }).inputValue();
-  await page.keyboard.press("Escape");
-  return new URL(address).hash;
-}
-
 test("a learner takes the topic lesson, and their own drawing is left alone", async ({ page }) => {
   await open(page, "#example/direct");
   await node(page, "queue", "room0").locator(".name").dblclick();
@@ -86,52 +80,6 @@ test("every lesson opens on a drawing and a title of its own", async ({ page, re
   expect(drawings.size).toBe(12);
   await open(page, "#lesson/nothing");
   await expect(page.getByText("There is no lesson called").first()).toBeVisible();
-});
-
-test("a teacher makes an exercise, and marks the links that come back", async ({
-  page,
-  browser,
-}) => {
-  const visit = async (fragment) => {
-    const other = await (await browser.newContext()).newPage();
-    await open(other, fragment);
-    return other;
-  };
-  await open(page, "#example/topic");
-  const working = await link(page);
-  await choose(page, "Lessons", "Make an exercise");
-  await expect(page.getByRole("dialog")).toContainText("house.garage.door reaches garage");
-  await type(page.getByLabel("Task"), "Every <b>light</b> must work.");
-  await page.getByLabel("Check every possible key").check();
-  await expectAccessible(page);
-  await page.getByRole("button", { name: "Next: break the drawing" }).click();
-  await expect(card(page)).toContainText("already passes");
-  await rekey(page, "#.light", "lamp");
-  await press(page, "Try it");
-  await press(page, "Check my answer");
-  await expect(card(page)).toContainText("Not yet.");
-  await press(page, "Back to editing");
-  await press(page, "Get the link");
-  const exercise = await sharedLink(page);
-  await press(page, "Back to my drawing");
-  expect(await link(page)).toBe(working);
-
-  const learner = await visit(exercise);
-  await expect(card(learner)).toContainText("Every <b>light</b> must work.");
-  await rekey(learner, "lamp", "*.*.light");
-  await learner.getByRole("button", { name: "Share", exact: true }).click();
-  const wrong = await sharedLink(learner);
-  await learner.reload();
-  await rekey(learner, "*.*.light", "#.#.light");
-  await press(learner, "Check my answer");
-  await type(learner.getByLabel("Your name"), "Pupil 7");
-  await press(learner, "Get my answer link");
-  const right = await sharedLink(learner);
-
-  await expect(card(await visit(wrong))).toContainText(
-    /does not pass.*lights should get the key light, but/,
-  );
-  await expect(card(await visit(right))).toContainText("The answer of Pupil 7 passes.");
 });
 
 test("practice deals the same questions for a seed, by keyboard and on a phone", async ({

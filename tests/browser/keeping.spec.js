@@ -113,19 +113,16 @@ test("a lesson's step and its edits come back after a reload", async ({ page }) 
 
 test("an exercise in the making outlives a reload and a lesson", async ({ page }) => {
   await choose(page, "Lessons", "Make an exercise");
-  await page.getByLabel("Task", { exact: true }).click();
+  await page.getByLabel("Text", { exact: true }).click();
   await page.keyboard.type("Mend it");
-  await page.getByRole("button", { name: "Next: break the drawing" }).click();
   await rename(page, "queue", "lights", "broken");
   await page.reload();
-  await expect(page.getByRole("region", { name: "Making an exercise" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Making a lesson" })).toBeVisible();
   await choose(page, "Lessons", "Producer, queue, consumer");
   await expect(page.getByRole("region", { name: "Lesson card" })).toBeVisible();
   await (await recent(page)).getByText("An exercise in the making").click();
   await expectQueues(page, ["broken", "garage"]);
-  await page.getByRole("button", { name: "Edit the task" }).click();
-  await expect(page.getByLabel("Task", { exact: true })).toHaveValue("Mend it");
-  await page.keyboard.press("Escape");
+  await expect(page.getByLabel("Text", { exact: true })).toHaveValue("Mend it");
   await page.getByRole("button", { name: "Back to my drawing" }).click();
   await expectQueues(page, ["lights", "garage"]);
 });

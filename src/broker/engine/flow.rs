@@ -69,18 +69,29 @@ impl Broker {
         true
     }
 
+    /// Whether the queue would turn away a body of this many bytes, if one came now.
+    pub fn would_refuse(&self, id: QueueId, bytes: usize) -> bool {
+        let settings = self.routes.settings(id);
+        settings.overflow != Overflow::DropHead && self.is_full(id, bytes, settings)
+    }
+
+    fn is_full(&self, id: QueueId, bytes: usize, settings: &QueueSettings) -> bool {
+        let queue = self.queues.at(id.0);
+        match settings.is_quorum() {
+            true => queue.rejecting,
+            false => {
+                settings.is_exceeded_by(queue.ready.len() + 1, queue.ready.bytes() + bytes as u64)
+            }
+        }
+    }
+
     fn refuse_if_full(
         &mut self,
         id: QueueId,
         message: &Rc<Message>,
         settings: &QueueSettings,
     ) -> bool {
-        let queue = self.queues.at(id.0);
-        let bytes = queue.ready.bytes() + message.body.len() as u64;
-        let full = match settings.is_quorum() {
-            true => queue.rejecting,
-            false => settings.is_exceeded_by(queue.ready.len() + 1, bytes),
-        };
+        let full = self.is_full(id, message.body.len(), settings);
         if full {
             let died = (settings.overflow == Overflow::RejectPublishDlx)
                 .then(|| self.dead_letter(id, message, DeathReason::MaxLen, false, settings))

@@ -10,6 +10,7 @@ const BINDING: &str = "id source destination routing_key arguments";
 const POLICY: &str = "name pattern apply-to priority definition";
 const MESSAGE: &str = "exchange routing_key body headers mandatory persistent priority \
                        expiration correlation_id size";
+const ATTEMPT: &str = "marked drawing";
 const ACTUATOR: &str = "room device";
 const NODE: &str = "kind id name at stack";
 /// Each kind of node, and its fields beside those of `NODE`.
@@ -34,6 +35,7 @@ const REACTIONS: &str = "ack reject requeue ask fail";
 pub fn needed(drawing: &Json) -> u64 {
     let is_first = has_only(drawing, &[DRAWING])
         && is_among(&drawing["broker"], BROKERS)
+        && items(&drawing["exercise"]["answer"]["steps"]).all(|step| has_only(step, &[ATTEMPT]))
         && items(&drawing["nodes"]).all(is_first_node)
         && items(&drawing["bindings"]).all(|binding| has_only(binding, &[BINDING]))
         && items(&drawing["policies"]).all(|policy| has_only(policy, &[POLICY]));

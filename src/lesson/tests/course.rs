@@ -1,18 +1,13 @@
 //! Every lesson of the course, against `course.json`: for each step, what a watch shows, the
 //! answer that a prediction's text relies on, or a task's other right and tempting wrong answers.
+//! Every mutant of a solution must fail too, but for those that are listed as `also_right`.
 
 use serde_json::{Value as Json, json};
 
-use super::{json, truth};
+use super::{json, load, mutants, shortened_labels, truth};
 use crate::document::saved::Fields;
 use crate::document::{Document, Rect};
 use crate::lesson::*;
-
-fn load(name: &str) -> Lesson {
-    let path = format!("{}/www/lessons/{name}.json", env!("CARGO_MANIFEST_DIR"));
-    Lesson::from_text(&std::fs::read_to_string(path).unwrap())
-        .unwrap_or_else(|error| panic!("{name}: {error}"))
-}
 
 fn check(name: &str) {
     let (lesson, expected) = (load(name), json(include_str!("course.json")));
@@ -21,6 +16,8 @@ fn check(name: &str) {
     let mut faults = Vec::new();
     for (step, expected) in lesson.steps.iter().zip(expected) {
         let mut found = layout_faults(&step.drawing);
+        found.extend(shortened_labels(&step.drawing));
+        found.extend(absent_in_an_embed(step));
         match &step.activity {
             Activity::Watch(script) => found.extend(unseen(step, script, &expected["shows"])),
             Activity::Predict(_) if json!(truth(step)) == expected["answer"] => {}
@@ -30,6 +27,28 @@ fn check(name: &str) {
         faults.extend(found.iter().map(|it| format!("{}: {it}", step.title)));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// The compact player has no tabs, and a narrow canvas turns the drawing.
+fn absent_in_an_embed(step: &Step) -> Option<String> {
+    let hints = step
+        .task()
+        .map(|task| task.hints.join(" "))
+        .unwrap_or_default();
+    let said = format!("{} {} {hints}", step.text, step.after);
+    let absent = [
+        " tab ",
+        " tab,",
+        " tab.",
+        "under Why",
+        "right side",
+        "left side",
+        "above the drawing",
+    ];
+    absent
+        .iter()
+        .find(|it| said.contains(*it))
+        .map(|it| format!("it says `{it}`"))
 }
 
 fn unseen(step: &Step, script: &Script, shows: &Json) -> Option<String> {
@@ -61,6 +80,18 @@ fn task_faults(step: &Step, task: &Task, expected: &Json) -> Vec<String> {
             assert_ne!(drawing, *task.solution);
             attempts.push((change.to_string(), Rc::new(drawing), passes));
         }
+    }
+    let mutants = mutants(&step.drawing, &task.solution);
+    let also_right = crate::document::json::items(&expected["also_right"]);
+    assert!(
+        !mutants.is_empty()
+            && also_right
+                .iter()
+                .all(|it| mutants.iter().any(|mutant| *it == mutant.0))
+    );
+    for (label, drawing) in mutants {
+        let passes = also_right.contains(&json!(label));
+        attempts.push((label, drawing, passes));
     }
     assert!(!task.hints.is_empty() && expected["wrong"] != json!([]));
     assert!(!task.demonstration().is_empty());
@@ -126,7 +157,7 @@ fn the_index_lists_each_lesson_and_each_mixes_the_three_kinds_of_step() {
             .eq(NAMES.iter().copied())
     );
     for listing in listings {
-        let Lesson { title, steps } = load(&listing.name);
+        let Lesson { title, steps, .. } = load(&listing.name);
         assert_eq!((title, steps.len()), (listing.title, listing.steps));
         for labels in [&["Watch"][..], &["Predict"], &["Build", "Fix"]] {
             assert!(steps.iter().any(|it| labels.contains(&it.activity.label())));
@@ -150,5 +181,29 @@ fn progress_survives_as_text_and_shrugs_off_damage() {
     assert_eq!(progress.best_streak("practice-topic"), 5);
     for damaged in ["", "[1]", "{\"topic\": \"x\"}", "{\"topic\": -1"] {
         assert_eq!(Progress::from_text(damaged).steps_done("topic", 7), 0);
+    }
+}
+
+#[test]
+fn progress_moves_by_link_with_how_each_step_went() {
+    // As the first release stored it.
+    let mut progress = Progress::from_text(r#"{"practice-topic":5,"topic":7,"gone":1}"#);
+    let mut effort = Effort::default();
+    effort.note_check(false);
+    progress.note_effort("topic", 2, effort);
+    assert_eq!(progress.missed("topic", 7), 1);
+    let link = progress.to_link();
+    let mut moved = Progress::from_link(&link).unwrap().unwrap();
+    assert_eq!(
+        moved.to_text(),
+        r#"{"practice-topic":5,"topic":7,"topic.2":8}"#
+    );
+
+    effort.note_check(true);
+    moved.note_effort("topic", 2, effort);
+    moved.merge(&progress);
+    assert_eq!(moved.effort("topic", 2).standing(false), Standing::Right(2));
+    for end in "#progress/x".len()..link.len() {
+        assert!(Progress::from_link(&link[..end]).unwrap().is_err());
     }
 }

@@ -1,4 +1,4 @@
-use super::truth;
+use super::{shortened_labels, truth};
 use crate::broker::{ExchangeType, Set};
 use crate::lesson::*;
 
@@ -25,6 +25,7 @@ fn questions_repeat_with_their_seed_and_vary_without_it() {
         for number in 0..100 {
             let step = practice.question(number);
             assert!(crate::topology::declare(&step.drawing).ghosts.is_empty());
+            assert_eq!(shortened_labels(&step.drawing), [""; 0]);
             differ += usize::from(step != Practice { kind, seed: 2 }.question(number));
             answers.insert(truth(&step));
         }

@@ -3,17 +3,22 @@
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{PROGRESS, act, all_progress, bullets, feedback, hand_in, on, paragraphs};
+use super::{
+    PROGRESS, act, all_progress, bullets, feedback, go_to_lesson, next_lesson, on, paragraphs,
+    results,
+};
 use crate::course::CourseAction::{self, Step};
-use crate::course::{Feedback, Material, Session, StepAction};
+use crate::course::{AuthorAction, Feedback, Material, Session, StepAction};
 use crate::document::{Draft, Id, count};
 use crate::editor::{Action, Panel};
-use crate::lesson::{Activity, Goal, Practice, Question, Task, catalogue, pairs};
+use crate::lesson::{Activity, Goal, Practice, Question, Standing, Task, pairs};
 use crate::ui::widgets::{disclosure, icon, icons, key_text, prose, styled_button};
 use crate::ui::{Cx, PageProps, inspect, storage};
 
 /// More than fit in the card are marked on the canvas.
 const MOST_CHOICES: usize = 50;
+const TOOLS: &str =
+    "M3 6h7m4 0h3M3 14h3m4 0h7M12 4a2 2 0 1 0 0 4 2 2 0 0 0 0-4Zm-4 8a2 2 0 1 0 0 4 2 2 0 0 0 0-4Z";
 
 #[component]
 pub fn Card(props: &PageProps) -> Html {
@@ -28,6 +33,7 @@ pub fn Card(props: &PageProps) -> Html {
     let scroller = use_node_ref();
     let news = session.map(|it| {
         let said = played_out || !matches!(it.feedback, Feedback::None | Feedback::Playing(_));
+        let said = said && !it.step().is_reading() && it.review.is_none();
         let step = (it.at, it.step().title.clone());
         (step, it.checks, said)
     });
@@ -68,7 +74,7 @@ pub fn Card(props: &PageProps) -> Html {
         <section class={classes!("course", inspecting.then_some("low"))} aria-label="Lesson card">
             { header(cx, session) }
             <div ref={scroller} class="course-body" tabindex="0" role="group" aria-label="This step">
-                { hand_in::review(session) }
+                { results::review(cx, session) }
                 <div class="course-text" aria-live="polite">
                     <h2><span class="course-kind">{ step.activity.label() }</span>{ " " }{ &*step.title }</h2>
                     { paragraphs(&step.text) }
@@ -79,7 +85,7 @@ pub fn Card(props: &PageProps) -> Html {
                     Activity::Watch(_) => Html::default(),
                 } }
                 <div class="course-feedback" role="status">{ feedback::view(cx, session, played_out) }</div>
-                { hand_in::form(cx, session) }
+                { results::view(cx, session, session.is_settled(editor)) }
                 if has_settings { <div class="course-settings">{ inspect::view(cx) }</div> }
             </div>
             { session.open_question().map(|question| choices(cx, session, question)) }
@@ -108,12 +114,24 @@ fn reveal(scroller: &NodeRef, selector: &str) {
 
 fn header(cx: &Cx, session: &Session) -> Html {
     let dot = |(at, done): (usize, &bool)| {
-        let label = format!("Step {}{}", at + 1, if *done { ", done" } else { "" });
+        let standing = session.standing(at).filter(|it| *it != Standing::NotDone);
+        let said = standing
+            .map(Standing::words)
+            .or(done.then(|| "done".into()));
+        let label = format!(
+            "Step {}{}",
+            at + 1,
+            said.map_or(String::new(), |it| format!(", {it}"))
+        );
+        let face = match standing {
+            Some(Standing::Right(_)) => icon(icons::CHECK),
+            Some(Standing::Wrong) => icon(icons::CLOSE),
+            Some(_) => "!".into(),
+            None => (at + 1).into(),
+        };
         html! {
-            <button type="button" class={classes!("course-dot", done.then_some("done"))} aria-label={label}
-                aria-current={(at == session.at).then_some("step")} onclick={on(cx, Step(StepAction::GoTo(at)))}>
-                if *done { { icon(icons::CHECK) } } else { { at + 1 } }
-            </button>
+            <button type="button" class={classes!("course-dot", standing.map(Standing::tone).or(done.then_some("done")))} title={label.clone()} aria-label={label}
+                aria-current={(at == session.at).then_some("step")} onclick={on(cx, Step(StepAction::GoTo(at)))}>{ face }</button>
         }
     };
     let place: Html = match &session.source {
@@ -134,14 +152,18 @@ fn header(cx: &Cx, session: &Session) -> Html {
             cx,
             "button quiet small",
             "Back to editing",
-            CourseAction::StopTrying,
+            CourseAction::Author(AuthorAction::StopPreview),
         ),
         None if cx.handle.embedded || cx.course.keeps_drawing() => Html::default(),
         None => {
             html! { <a class="button quiet small" href="#" title="Back to your own drawing">{ "Leave" }</a> }
         }
     };
-    html! { <div class="course-head"><div class="course-dots">{ place }</div>{ exit }</div> }
+    let tools = html! {
+        <button type="button" class="icon-button course-tools" title="Show all tools" aria-label="Show all tools" aria-pressed={session.all_tools.to_string()}
+            onclick={on(cx, Step(StepAction::AllTools(!session.all_tools)))}>{ icon(TOOLS) }</button>
+    };
+    html! { <div class="course-head"><div class="course-dots">{ place }</div>{ tools }{ exit }</div> }
 }
 
 fn message(draft: &Draft, times: usize) -> Html {
@@ -212,25 +234,19 @@ fn main_button(cx: &Cx, session: &Session, played_out: bool) -> Html {
         }
         (Activity::Predict(_), Feedback::None) => submit("Check my guess"),
         (_, Feedback::None | Feedback::Failed(_)) => submit("Check my answer"),
-        _ => match &session.source {
-            Material::Practice { .. } => button("Next question", CourseAction::Next),
+        _ => match (&session.source, next_lesson(session)) {
+            (Material::Practice { .. }, _) => button("Next question", CourseAction::Next),
             _ if session.at + 1 < session.done.len() => button("Next", CourseAction::Next),
-            Material::Lesson(name) => {
-                let next = catalogue()
-                    .into_iter()
-                    .skip_while(|it| it.name != *name)
-                    .nth(1);
-                let (label, name) = next.map_or(("Now practise", "practice-topic".into()), |it| {
-                    ("Next lesson", it.name)
-                });
-                let go = move |_| {
-                    _ = gloo::utils::window()
-                        .location()
-                        .set_hash(&format!("lesson/{name}"))
-                };
-                styled_button("button primary", None, label, Callback::from(go))
+            (_, Some((label, name))) => styled_button(
+                "button primary",
+                None,
+                label,
+                Callback::from(move |_| go_to_lesson(&name)),
+            ),
+            _ if session.step().is_reading() => {
+                act(cx, "button", "Back to the start", Step(StepAction::GoTo(0)))
             }
-            Material::Exercise(_) => act(cx, "button", "Watch again", Step(StepAction::PlayAgain)),
+            _ => act(cx, "button", "Watch again", Step(StepAction::PlayAgain)),
         },
     }
 }
@@ -242,7 +258,7 @@ fn other_buttons(cx: &Cx, session: &Session, played_out: bool) -> Html {
     let replays = match &session.feedback {
         Feedback::None | Feedback::Failed(_) => false,
         Feedback::Playing(_) if !played_out => false,
-        _ => !is_last,
+        _ => !is_last && !session.step().is_reading(),
     };
     let task = match &session.step().activity {
         Activity::Build(task) if session.feedback != Feedback::Passed => Some(task),

@@ -13,6 +13,7 @@ pub fn view(cx: &Cx) -> Html {
         return Html::default();
     };
     let body = match dialog {
+        Dialog::Share if cx.course.shares_exercise() => html! { <course::Links ..cx.props() /> },
         Dialog::Share => html! { <share::Share ..cx.props() /> },
         Dialog::Help => help::view(cx),
         Dialog::Recent => recent::view(cx),
@@ -21,7 +22,8 @@ pub fn view(cx: &Cx) -> Html {
         Dialog::Compare => super::compare::dialog(cx),
         Dialog::Paste => interop::paste(cx),
         Dialog::Report => interop::report(cx),
-        Dialog::Course => course::dialog(cx),
+        Dialog::Progress => course::progress_link(cx),
+        Dialog::Marks => course::marks(cx),
     };
     html! { <div key={dialog as u8} class="dialogs">{ body }</div> }
 }

@@ -15,7 +15,7 @@ use yew::prelude::*;
 
 use super::paint::Painter;
 use super::{crash, dom, storage};
-use crate::course::{Course, CourseAction, StepAction};
+use crate::course::{AuthorAction, Course, CourseAction, StepAction};
 use crate::document::{Document, Draft};
 use crate::editor::edit::Edit;
 use crate::editor::{Action, CompareAction, Editor, Gesture, Notice, Panel};
@@ -182,7 +182,10 @@ impl Handle {
             .borrow_mut()
             .apply(Action::Compare(CompareAction::End));
         let answers = matches!(action, Step(Submit | Sign(_)) | Author(_));
-        let (begins, stops) = (matches!(action, Begin(..)), matches!(action, StopAuthoring));
+        let (begins, stops) = (
+            matches!(action, Begin(..)),
+            matches!(action, Author(AuthorAction::Stop)),
+        );
         self.flush();
         let before = self.editor().document().clone();
         let outcome = self

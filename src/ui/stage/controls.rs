@@ -28,8 +28,10 @@ pub fn palette(cx: &Cx) -> Html {
             </button>
         }
     };
-    let offered =
-        |(_, new): &(usize, NewNode)| *new != NewNode::House || !cx.editor.document().has_house();
+    let offered = |(_, new): &(usize, NewNode)| {
+        let is_taken = *new == NewNode::House && cx.editor.document().has_house();
+        !is_taken && cx.course.offers(new.kind().noun())
+    };
     html! {
         <div class="palette" role="group" aria-label="Add to the drawing">
             { for NewNode::ALL.into_iter().enumerate().filter(offered).map(new) }

@@ -63,6 +63,7 @@ struct Cached {
     routes: Rc<Routes>,
     subject: Rc<dyn Any>,
     choices: Choices,
+    refusing: Vec<crate::broker::QueueId>,
     view: Html,
 }
 
@@ -85,16 +86,19 @@ impl PartState {
     /// Makes the view again only when the topology, the subject or a choice has changed.
     fn cached(&self, cx: &Cx, subject: Rc<dyn Any>, make: &dyn Fn() -> Html) -> Html {
         let (routes, choices) = (cx.editor.routes(), &*self.choices);
+        let refusing = cx.editor.running().refusing(cx.editor.shown_message());
         let mut cached = self.cached.borrow_mut();
         cached.take_if(|cached| {
             !Rc::ptr_eq(&cached.routes, routes)
                 || !Rc::ptr_eq(&cached.subject, &subject)
                 || cached.choices != *choices
+                || cached.refusing != refusing
         });
         let cached = cached.get_or_insert_with(|| Cached {
             routes: routes.clone(),
             subject,
             choices: choices.clone(),
+            refusing,
             view: make(),
         });
         cached.view.clone()

@@ -133,11 +133,18 @@ pub fn explained(
     message: &Message,
     queue: QueueId,
 ) -> Html {
-    let reason = then.reason(queue);
+    let mut reason = then.reason(queue);
     let current: &Routes = cx.editor.routes();
     let missed = current
         .find_queue(&reason.queue)
         .filter(|_| !reason.reached);
-    let attempt = now.zip(missed).and_then(|(now, queue)| now.attempt(queue));
+    let refusing = cx.editor.running().refusing(cx.editor.shown_message());
+    let is_full = missed.is_some_and(|queue| refusing.contains(&queue));
+    if is_full {
+        reason.closing += " The queue is also full, and would refuse the message.";
+    }
+    let attempt = now
+        .zip(missed.filter(|_| !is_full))
+        .and_then(|(now, queue)| now.attempt(queue));
     card::view(cx, &reason, &message.exchange, attempt)
 }

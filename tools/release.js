@@ -1,9 +1,10 @@
-// Tells a built site's service worker which files make up the release.
+// Tells a built site's service worker which files make up the release, and precompresses them.
 // As a command: `node tools/release.js FOLDER`.
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { brotliCompressSync } from "node:zlib";
 
 const WORKER = "service-worker.js";
 const DECLARATION = /^const RELEASE = .*$/m;
@@ -12,12 +13,12 @@ const DECLARATION = /^const RELEASE = .*$/m;
 const sha256 = (content) => createHash("sha256").update(content).digest("base64");
 
 /**
- * The path of each file below a folder, sorted.
+ * The path of each file below a folder, sorted, without the precompressed copies.
  * @param {string} folder
  */
 export function filesOf(folder) {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((path) => statSync(join(folder, path)).isFile())
+    .filter((path) => !path.endsWith(".br") && statSync(join(folder, path)).isFile())
     .map((path) => path.replaceAll(sep, "/"))
     .sort();
 }
@@ -42,4 +43,15 @@ export function stampRelease(site) {
   );
 }
 
-if (process.argv[1] === import.meta.filename) stampRelease(process.argv[2] ?? "dist");
+/** @param {string} site */
+function precompress(site) {
+  for (const path of filesOf(site).filter((path) => /\.(wasm|js|html)$/.test(path))) {
+    writeFileSync(join(site, `${path}.br`), brotliCompressSync(readFileSync(join(site, path))));
+  }
+}
+
+if (process.argv[1] === import.meta.filename) {
+  const site = process.argv[2] ?? "dist";
+  stampRelease(site);
+  precompress(site);
+}

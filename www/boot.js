@@ -50,7 +50,7 @@ async function start() {
   const file = await fetchOnce(command?.getAttribute("content"));
   await engine.startPage(engine.Broker, engine.Topology);
   if (file) Reflect.get(window, "playground").open(file);
-  if (!command) keepForOffline();
+  window.dispatchEvent(new Event("playground-started"));
 }
 
 /**
@@ -85,14 +85,6 @@ function gatherFiles(source, mostBytes) {
   return import(module).then(({ gather }) => gather(chosen, mostBytes));
 }
 
-async function keepForOffline() {
-  try {
-    await navigator.serviceWorker.register("service-worker.js");
-  } catch {
-    // Plain HTTP, a private window or a sandboxed frame. The page still works online.
-  }
-}
-
 /** @param {unknown} error */
 function showLoadFailure(error) {
   console.error(error);
@@ -100,5 +92,6 @@ function showLoadFailure(error) {
   const screen = document.importNode(template.content, true);
   screen.querySelector("pre")?.append(String(error));
   screen.querySelector("button")?.addEventListener("click", () => location.reload());
+  document.getElementById("first-picture")?.remove();
   document.getElementById("app")?.replaceChildren(screen);
 }

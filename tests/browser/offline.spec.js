@@ -99,6 +99,22 @@ test("a reload gets a new release, and an open tab keeps its own", async ({ page
   }).toPass();
 });
 
+test("a tab left open learns of a new release", async ({ page, site }) => {
+  await firstVisit(page, site);
+  const offer = page.getByRole("complementary", { name: "New version" });
+  await expect(offer).toBeHidden();
+  upload(site);
+  site.release();
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect(offer).toBeVisible();
+  expect(await releases(page)).toEqual(["first", "first"]);
+
+  const reloaded = page.waitForEvent("load");
+  await offer.getByRole("button", { name: "Reload" }).click();
+  await reloaded;
+  expect(await releases(page)).toEqual(["second", "second"]);
+});
+
 test("a half-uploaded release is not taken", async ({ page, site }) => {
   await firstVisit(page, site);
   const example = `${site.folder}/examples/topic.json`;

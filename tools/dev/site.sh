@@ -16,11 +16,12 @@ run_site() {
 
 run_build() {
     need_trunk
-    need_node
+    need_npm_packages
     say "Building the release site in dist/"
     # Panic messages name source files, and a published site should not name its builder's folders.
     CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" \
         SKIP_TOOLS='' trunk build --release --locked
+    node tools/first-picture/main.js dist
     node tools/release.js dist
 }
 

@@ -1,0 +1,32 @@
+// Puts the first screen, as the program itself draws it, and the styles into a built site's
+// index.html, so that one small response shows it. www/first-picture.js does the rest.
+// As a command: `node tools/first-picture/main.js FOLDER`.
+
+import { once } from "node:events";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+
+/** The stage's size for each way that a drawing flows. */
+const STAGES = { wide: { width: 1060, height: 720 }, narrow: { width: 390, height: 480 } };
+
+const site = process.argv[2] ?? "dist";
+let page = readFileSync(join(site, "index.html"), "utf8");
+const [script, wasm] = ["engine-js", "engine-wasm"].map(
+  (id) => page.match(new RegExp(`id="${id}"[^>]* href="([^"]+)"`))?.[1],
+);
+
+for (const [name, size] of Object.entries(STAGES)) {
+  const workerData = { site, script, wasm, ...size };
+  const worker = new Worker(new URL("render.js", import.meta.url), { workerData });
+  const [markup] = await once(worker, "message");
+  await worker.terminate();
+  page = page.replace("</body>", () => `<template id="first-${name}">${markup}</template></body>`);
+}
+
+page = page.replace(/<link rel="stylesheet" href="([^"]+)"[^>]*>/g, (_, path) => {
+  const styles = readFileSync(join(site, path), "utf8");
+  rmSync(join(site, path));
+  return `<style>${styles.replace(/\/\*.*?\*\/|^\s+/gms, "")}</style>`;
+});
+writeFileSync(join(site, "index.html"), page);

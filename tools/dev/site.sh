@@ -16,7 +16,8 @@ run_site() {
 
 run_build() {
     need_trunk
-    need_npm_packages
+    # npm has installed them already, when it builds the package from a git URL.
+    [[ -d node_modules/happy-dom ]] || need_npm_packages
     say "Building the release site in dist/"
     # Panic messages name source files, and a published site should not name its builder's folders.
     CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" \

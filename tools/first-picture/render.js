@@ -10,7 +10,7 @@ import { Window } from "happy-dom";
 /** @type {{ site: string, script: string, wasm: string, width: number, height: number }} */
 const { site, script, wasm, width, height } = workerData;
 
-const window = new Window({ url: "http://localhost/#example/topic", width, height });
+const window = new Window({ url: "http://localhost/#example/topic", width, height, console });
 window.document.body.innerHTML = '<div id="app"></div>';
 Object.defineProperties(window.HTMLElement.prototype, {
   clientWidth: { value: width },

@@ -99,6 +99,12 @@ impl Painter {
         self.placed.is_some()
     }
 
+    /// The drawing's centre and size, by which www/first-picture.js fits it.
+    pub fn extent(&self) -> Option<String> {
+        let (at, size) = self.bounds.map(|all| (all.centre(), all.size()))?;
+        Some(format!("{} {} {} {}", at.x, at.y, size.x, size.y))
+    }
+
     pub fn is_crowded(&self) -> bool {
         !self.split.whole
     }
@@ -198,11 +204,6 @@ impl Painter {
         };
         let style = format!("transform:translate({x}px,{y}px) scale({zoom});will-change:{layer}");
         _ = world.set_attribute("style", &style);
-        // For www/first-picture.js, which fits this drawing before the program has arrived.
-        if let Some((at, size)) = self.bounds.map(|all| (all.centre(), all.size())) {
-            let bounds = format!("{} {} {} {}", at.x, at.y, size.x, size.y);
-            _ = world.set_attribute("data-bounds", &bounds);
-        }
     }
 
     /// Paints what moves. True if the view has left what is drawn, and the stage must be rendered.

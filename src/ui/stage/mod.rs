@@ -90,7 +90,7 @@ pub fn Stage(props: &PageProps) -> Html {
         <section ref={layers.stage} class={classes!("stage", mode, turned.then_some("turned"), dimmed)} {style}
             aria-label="Drawing" tabindex="-1">
             { controls::palette(cx) }
-            <div ref={layers.world} class="world">
+            <div ref={layers.world} class="world" data-bounds={painter.borrow().extent()}>
                 <canvas ref={layers.backdrop} class="backdrop" width="0" height="0" />
                 <canvas ref={layers.glow} width="0" height="0" />
                 { elements(cx, &split, &decorations) }

@@ -27,7 +27,14 @@ for (const name of Object.keys(window)) {
   }
 }
 Object.assign(window, { fetch: fetchFile });
-Object.assign(globalThis, { window, self: window, Window, fetch: fetchFile });
+/** Reports once, as a browser's does when it starts to observe. */
+class ResizeObserver {
+  /** @param {() => void} resized */
+  constructor(resized) {
+    this.observe = () => setImmediate(resized);
+  }
+}
+Object.assign(globalThis, { window, self: window, Window, fetch: fetchFile, ResizeObserver });
 
 const source = readFileSync(join(site, script), "base64");
 const engine = await import(`data:text/javascript;base64,${source}`);

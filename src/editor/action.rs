@@ -6,7 +6,7 @@ use crate::broker::Millis;
 use crate::document::wiring::Ends;
 use crate::document::{Document, Draft, Id, Point};
 use crate::interop::{self, Import};
-use crate::sim::{Input, Sim};
+use crate::sim::Input;
 
 #[derive(Clone)]
 pub enum Action {
@@ -215,11 +215,11 @@ impl Editor {
             Action::PlayAll => self.play_all()?,
             Action::Demonstrate => self.demonstrate()?,
             Action::Replay => self.replay()?,
-            Action::Pause(paused) => self.playback.paused = paused,
+            Action::Pause(paused) => self.pause(paused),
             Action::Speed(speed) => self.playback.speed = speed,
             Action::StepForward => self.step_forward()?,
-            Action::StepBack => self.travel(Sim::step_back),
-            Action::Seek(time) => self.travel(|sim| sim.seek(time)),
+            Action::StepBack => self.jump(self.sim.previous_moment()),
+            Action::Seek(time) => self.jump(time),
             Action::Restart => self.restart(),
 
             Action::SelectMessage(serial) => self.select_message(serial),

@@ -210,6 +210,7 @@ impl Editor {
         (self.canvas.view, self.canvas.scene) = (old.canvas.view, old.canvas.scene);
         self.connection = old.connection;
         (self.playback.speed, self.playback.still) = (old.playback.speed, old.playback.still);
+        self.playback.stopwatch = old.playback.stopwatch;
         (self.screen.panel, self.screen.presenting) = (old.screen.panel, old.screen.presenting);
         self.opened = old.opened + 1;
         self.canvas.fit(&self.sim);

@@ -11,8 +11,12 @@ pub const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const LONGEST_FRAME_MS: f64 = 250.0;
 /// The most work in one frame, in copies moved.
 const FRAME_BUDGET: usize = 150_000;
+/// The work between two looks at the stopwatch.
+const SLICE: usize = 1_000;
+/// The real time that a frame gives to the simulation. Where drawing is slower, it gets as long.
+const FRAME_WORK_MS: (f64, f64) = (11.0, 50.0);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Playback {
     pub paused: bool,
     pub speed: f64,
@@ -26,6 +30,10 @@ pub struct Playback {
     until: Option<Millis>,
     /// The serial number of the last message that was sent by hand.
     pub(super) sent: Option<u64>,
+    /// `until` is the end of a jump that is too long for one frame, so it goes as fast as it can.
+    jumping: bool,
+    /// Real time, in milliseconds.
+    pub stopwatch: fn() -> f64,
 }
 
 impl Default for Playback {
@@ -38,6 +46,8 @@ impl Default for Playback {
             carry: 0.0,
             until: None,
             sent: None,
+            jumping: false,
+            stopwatch: || 0.0,
         }
     }
 }
@@ -151,6 +161,30 @@ impl Editor {
         self.follow_topology(topology);
     }
 
+    /// As `travel`. The timeline shows a long jump's progress, and Pause ends it.
+    pub(super) fn jump(&mut self, mut to: Millis) {
+        self.travel(|sim| to = sim.go_before(to));
+        let topology = self.sim.topology_revision();
+        if !self.work_towards(to, FRAME_WORK_MS.1) {
+            let playback = &mut self.playback;
+            (playback.paused, playback.until, playback.jumping) = (false, Some(to), true);
+        }
+        self.follow_topology(topology);
+    }
+
+    pub(super) fn pause(&mut self, paused: bool) {
+        self.playback.paused = paused;
+        self.playback.until.take_if(|_| self.playback.jumping);
+    }
+
+    /// Returns whether it got there in that much real time.
+    fn work_towards(&mut self, to: Millis, real_ms: f64) -> bool {
+        let stopwatch = self.playback.stopwatch;
+        let deadline = stopwatch() + real_ms;
+        let mut slices = (0..FRAME_BUDGET / SLICE).take_while(|_| stopwatch() < deadline);
+        slices.any(|_| self.sim.advance(to, SLICE))
+    }
+
     /// With nothing under way, a step sends the script's next message.
     pub(super) fn step_forward(&mut self) -> Result<(), String> {
         if let Some(until) = self.playback.until {
@@ -161,6 +195,7 @@ impl Editor {
         {
             self.run(Input::SendNext(*id))?;
         }
+        self.playback.jumping = false;
         let plays_out = self.screen.presenting && !self.playback.still;
         match self.sim.next_time().filter(|_| plays_out) {
             Some(next) => (self.playback.paused, self.playback.until) = (false, Some(next)),
@@ -184,13 +219,14 @@ impl Editor {
         let speed = self.playback.speed.max(if unseen { 8.0 } else { 0.0 });
         let span = elapsed_ms.clamp(0.0, LONGEST_FRAME_MS) * speed + self.playback.carry;
         self.playback.carry = span.fract();
-        let to = (self.sim.now() + span as Millis).min(self.playback.until.unwrap_or(Millis::MAX));
+        let to = match self.playback.until {
+            Some(until) if self.playback.jumping => until,
+            until => (self.sim.now() + span as Millis).min(until.unwrap_or(Millis::MAX)),
+        };
         let topology = self.sim.topology_revision();
-        self.sim.advance(to, FRAME_BUDGET);
-        let reached = self
-            .playback
-            .until
-            .take_if(|until| self.sim.now() >= *until);
+        let (least, most) = FRAME_WORK_MS;
+        let arrived = self.work_towards(to, (elapsed_ms / 2.0).clamp(least, most));
+        let reached = self.playback.until.take_if(|until| arrived && to >= *until);
         self.playback.paused = reached.is_some();
         if self.playback.demonstrating && self.composer.sent.is_none() {
             self.suggest_a_change();

@@ -60,55 +60,11 @@ const MISSING: u32 = 5;
 /// Lines the words up with the fewest faults. There are none exactly when the key matches.
 pub fn align<'a>(pattern: &'a str, key: &'a str, dialect: Dialect) -> Vec<Piece<'a>> {
     let (pattern, key) = (pattern_words(pattern, dialect), key_words(key, dialect));
-    // Each move is its fit, the pattern words and key words that it uses, and its cost. Ties go to the first.
-    let moves = |wanted: usize, read: usize| {
-        let (word, more) = (pattern.get(wanted).copied(), read < key.len());
-        let extra = more.then_some((Fit::Extra, 0, 1, EXTRA));
-        let missing = Some((
-            Fit::Missing,
-            1,
-            0,
-            if word == Some("*") {
-                DIFFERENT
-            } else {
-                MISSING
-            },
-        ));
-        match word {
-            None => [extra, None, None],
-            Some("#") => [
-                more.then_some((Fit::Hash, 0, 1, 0)),
-                Some((Fit::Hash, 1, 0, 0)),
-                None,
-            ],
-            Some(_) if !more => [missing, None, None],
-            Some("*") => [Some((Fit::Star, 1, 1, 0)), extra, missing],
-            Some(word) if word == key[read] => [Some((Fit::Same, 1, 1, 0)), extra, missing],
-            Some(_) => [Some((Fit::Different, 1, 1, DIFFERENT)), extra, missing],
-        }
-    };
-    let width = key.len() + 1;
-    let best = |costs: &[u32], wanted: usize, read: usize| {
-        let moves = moves(wanted, read).into_iter().flatten();
-        moves
-            .map(|(fit, down, right, cost)| {
-                (
-                    fit,
-                    down,
-                    right,
-                    cost + costs[(wanted + down) * width + read + right],
-                )
-            })
-            .min_by_key(|chosen| chosen.3)
-    };
-    let mut costs = vec![0; (pattern.len() + 1) * width];
-    for cell in (0..costs.len()).rev() {
-        costs[cell] = best(&costs, cell / width, cell % width).map_or(0, |chosen| chosen.3);
-    }
-
+    let (moves, width) = (best_moves(&pattern, &key), key.len() + 1);
     let mut pieces: Vec<Piece> = Vec::new();
     let (mut wanted, mut read, mut open) = (0, 0, false);
-    while let Some((fit, down, right, _)) = best(&costs, wanted, read) {
+    while let Some((fit, down, right)) = moves[wanted * width + read] {
+        let (down, right) = (usize::from(down), usize::from(right));
         let taken = &key[read..read + right];
         match pieces.last_mut() {
             Some(last) if open && last.fit == fit => last.taken.extend(taken),
@@ -125,6 +81,51 @@ pub fn align<'a>(pattern: &'a str, key: &'a str, dialect: Dialect) -> Vec<Piece<
         (wanted, read, open) = (wanted + down, read + right, down == 0);
     }
     pieces
+}
+
+/// A fit, and whether it uses up a word of the pattern and one of the key.
+type Move = (Fit, bool, bool);
+
+/// For each count of pattern words and key words used, the move that leads to the fewest faults.
+/// Long patterns make this the inner loop of an explanation, so it is written with plain numbers.
+fn best_moves(pattern: &[&str], key: &[&str]) -> Vec<Option<Move>> {
+    let width = key.len() + 1;
+    let mut moves = vec![Some((Fit::Extra, false, true)); (pattern.len() + 1) * width];
+    moves[pattern.len() * width + key.len()] = None;
+    // The cost from each key word on: for the next word of the pattern up to `read`, then for this one.
+    let mut costs: Vec<u32> = (0..width as u32).rev().map(|left| left * EXTRA).collect();
+    for (wanted, &word) in pattern.iter().enumerate().rev() {
+        let (is_hash, is_star) = (word == "#", word == "*");
+        let skip = match () {
+            _ if is_hash => (Fit::Hash, 0),
+            _ if is_star => (Fit::Missing, DIFFERENT),
+            _ => (Fit::Missing, MISSING),
+        };
+        let (mut read, mut diagonal) = (width, 0);
+        while read > 0 {
+            read -= 1;
+            let below = costs[read];
+            let mut best = (below + skip.1, (skip.0, true, false));
+            // Ties go to the later of these.
+            if read < key.len() {
+                let stay = match is_hash {
+                    true => (costs[read + 1], (Fit::Hash, false, true)),
+                    false => (costs[read + 1] + EXTRA, (Fit::Extra, false, true)),
+                };
+                let pair = match () {
+                    _ if is_hash => stay,
+                    _ if is_star => (diagonal, (Fit::Star, true, true)),
+                    _ if word == key[read] => (diagonal, (Fit::Same, true, true)),
+                    _ => (diagonal + DIFFERENT, (Fit::Different, true, true)),
+                };
+                best = if stay.0 <= best.0 { stay } else { best };
+                best = if pair.0 <= best.0 { pair } else { best };
+            }
+            (costs[read], diagonal) = (best.0, below);
+            moves[wanted * width + read] = Some(best.1);
+        }
+    }
+    moves
 }
 
 /// The key that matches the pattern and keeps the most of this one.

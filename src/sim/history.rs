@@ -100,27 +100,29 @@ impl History {
 }
 
 impl Sim {
-    /// The earliest and latest times that `seek` can reach.
+    /// The earliest and latest times that a jump can reach.
     pub fn span(&self) -> (Millis, Millis) {
         let oldest = self.history.checkpoints.front();
         let earliest = oldest.map_or(self.state.now, |oldest| oldest.state.now);
         (earliest, self.history.latest)
     }
 
-    /// Goes to the end of that millisecond, or as near as history allows.
-    pub fn seek(&mut self, to: Millis) {
+    /// Goes back to a moment from which `advance` reaches `to`, or as near to it as history allows.
+    /// Returns that time.
+    pub fn go_before(&mut self, to: Millis) -> Millis {
         let (earliest, latest) = self.span();
         let to = to.clamp(earliest, latest);
         if to < self.state.now {
             self.restore_before(to);
         }
-        // The work up to `latest` has been done once, and history bounds it.
-        let budget = if to < latest {
-            usize::MAX
-        } else {
-            8 * STEP_BUDGET
-        };
-        self.advance(to, budget);
+        to
+    }
+
+    /// Goes to the end of that millisecond, in one go.
+    #[cfg(any(test, feature = "internals"))]
+    pub fn seek(&mut self, to: Millis) {
+        let to = self.go_before(to);
+        self.advance(to, 8 * STEP_BUDGET);
     }
 
     /// Goes on to the next moment at which something happens.
@@ -130,10 +132,10 @@ impl Sim {
         }
     }
 
-    /// Goes back to the last moment before this one at which something happened.
-    pub fn step_back(&mut self) {
+    /// The last moment before this one at which something happened.
+    pub fn previous_moment(&self) -> Millis {
         let [last, before] = self.state.eventful;
-        self.seek(if last < self.state.now { last } else { before });
+        if last < self.state.now { last } else { before }
     }
 
     fn restore_before(&mut self, time: Millis) {

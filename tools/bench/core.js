@@ -9,17 +9,16 @@ import { duration, figure, megabytes, whole } from "./report.js";
 /** @typedef {import("./report.js").Row} Row */
 
 /**
- * Exchange type, bindings, and how many times faster than RabbitMQ native routing must be.
+ * Exchange type, bindings, and how many times faster than RabbitMQ routing in wasm must be.
  * @type {[string, number, number][]}
  */
 const ROUTING = [
-  ["direct", 10, 5],
-  ["direct", 10_000, 5],
-  ["topic", 10, 8],
-  ["topic", 10_000, 8],
-  ["headers", 10, 20],
-  ["headers", 10_000, 100],
-  ["fanout", 200, 50],
+  ["direct", 10, 3],
+  ["direct", 10_000, 3],
+  ["topic", 10, 10],
+  ["topic", 10_000, 10],
+  ["headers", 10, 10],
+  ["fanout", 200, 40],
 ];
 
 /**
@@ -33,11 +32,12 @@ function output(command, ...args) {
 let instances = 0;
 
 /** A new instance each time, with a memory of its own. */
-async function loadWasm() {
+export async function loadWasm() {
   const engine = await import(`${pathToFileURL("target/bench/amqp_playground.js")}?${instances++}`);
   const module = readFileSync("target/bench/amqp_playground_bg.wasm");
   const { memory } = engine.initSync({ module });
-  return { Workload: engine.Workload, memory: () => memory.buffer.byteLength };
+  const { Workload, Broker, Topology } = engine;
+  return { Workload, Broker, Topology, memory: () => memory.buffer.byteLength };
 }
 
 /**
@@ -78,18 +78,18 @@ export async function* routing() {
   for (const [type, bindings, factor] of ROUTING) {
     const name = `${type} ${bindings}`;
     const wasm = nanoseconds(Workload.routing(type, bindings), type === "fanout" ? bindings : 1);
-    const ratio = theirs[name] / native[name];
+    const ratio = theirs[name] / wasm;
     const comparison = ratio
       ? `**${figure(ratio)}×** RabbitMQ's speed (${duration(theirs[name])})`
       : "RabbitMQ not run";
     yield {
       what: `Route, ${type}, ${whole(bindings)} bindings`,
-      measured: `${duration(native[name])} native, ${comparison}; ${duration(wasm)} in wasm`,
+      measured: `${duration(wasm)} in wasm, ${comparison}; ${duration(native[name])} native`,
       target: `${factor}× or more`,
       met: ratio ? ratio >= factor : undefined,
     };
   }
-  for (const [type, most] of Object.entries({ direct: 1.5, topic: 2 })) {
+  for (const [type, most] of Object.entries({ direct: 1.5, topic: 2, headers: 2 })) {
     const ratio = native[`${type} 10000`] / native[`${type} 10`];
     yield {
       what: `Route, ${type}, 10,000 bindings against 10`,
@@ -107,8 +107,8 @@ export async function* throughput() {
   yield {
     what: "Publish, deliver and ack in the wasm core",
     measured: `**${figure(rate)}** messages a second`,
-    target: "1,000,000 or more",
-    met: rate >= 1e6,
+    target: "3,000,000 or more",
+    met: rate >= 3e6,
   };
 }
 

@@ -5,7 +5,7 @@
  * @param {number} count
  * @param {(index: number) => T} make
  */
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 /**
  * A broker's definitions. `bindings` are [source, key, queue].
@@ -59,6 +59,54 @@ export function manyBindings(count) {
   const bindings = times(count, (index) => ["events", key(index), `queue-${index % 200}`]);
   const queues = times(200, (index) => `queue-${index}`);
   return definitions({ events: "topic" }, queues, bindings);
+}
+
+/** @param {string[]} keys each binds a queue of its own to the topic exchange `events` */
+export function boundBy(keys) {
+  const queues = keys.map((_, index) => `queue-${index}`);
+  const bindings = keys.map((key, index) => ["events", key, queues[index]]);
+  return definitions({ events: "topic" }, queues, bindings);
+}
+
+/**
+ * @param {number} count queues
+ * @param {string[]} patterns one for each policy
+ */
+export function underPolicies(count, patterns) {
+  const policies = patterns.map((pattern, priority) => ({
+    vhost: "/",
+    name: `policy-${priority}`,
+    pattern,
+    priority,
+    definition: { "max-length": 10 },
+  }));
+  return JSON.stringify({ ...JSON.parse(unbound(count)), policies });
+}
+
+/** @param {number} count fanout exchanges, each bound to the one before */
+export function chain(count) {
+  const links = times(count - 1, (index) => [`link-${index}`, "", `link-${index + 1}`]);
+  const exchanges = times(count, (index) => [`link-${index}`, "fanout"]);
+  const text = definitions(Object.fromEntries(exchanges), [], links);
+  return text.replaceAll('"queue"', '"exchange"');
+}
+
+/** Each rejected message comes back twice, without end. */
+export function rejectLoop() {
+  const queues = ["left", "right"];
+  const nodes = [
+    { kind: "exchange", name: "events", type: "fanout" },
+    ...queues.flatMap((name) => [
+      { kind: "queue", name, arguments: { "x-dead-letter-exchange": "events" } },
+      { kind: "consumer", name, queues: [name], work_ms: 0, auto_ack: false, reaction: "reject" },
+    ]),
+  ];
+  return JSON.stringify({
+    amqp_playground: 1,
+    travel_ms: 0,
+    nodes: nodes.map((node, index) => ({ ...node, at: [250 * index, 150 * index] })),
+    bindings: queues.map((destination) => ({ source: "events", destination })),
+  });
 }
 
 /** 100 publishes and 1,000 enqueues a second, with acks, rejections, expiry and overflow. */

@@ -5,16 +5,20 @@ import { availableParallelism, cpus, loadavg, type } from "node:os";
 import { parseArgs } from "node:util";
 import { diff } from "./diff.js";
 import { hour, routing, size, throughput } from "./core.js";
-import { capacity, fanout, gestures, imports, rest, typing } from "./page.js";
+import { capacity, fanout, overload, gestures, imports, rest, typing } from "./page.js";
 import { HEADING, line } from "./report.js";
+import { held, scale } from "./scale.js";
 import { withPage } from "./session.js";
 
 const DOCUMENT = "docs/performance.md";
 const PARTS = {
   routing,
   throughput,
+  held,
+  scale,
   fanout,
   capacity,
+  overload,
   gestures,
   typing,
   imports,

@@ -59,7 +59,7 @@ const painted = async (page) => Number(await page.locator(".stage").getAttribute
 
 /** @returns {AsyncGenerator<Row>} */
 export async function* fanout() {
-  for (const queues of [200, 1000]) {
+  for (const queues of [200, 1000, 10_000]) {
     yield await withDrawing(drawings.fanout(queues), async (page, idle) => {
       await page.evaluate(() => {
         setInterval(() => playground.publish({ exchange: "events" }), 1000);
@@ -92,6 +92,29 @@ export async function* capacity() {
         met: exact && rate >= 196_000,
       },
     ];
+  });
+}
+
+/** @returns {AsyncGenerator<Row>} */
+export async function* overload() {
+  yield await withDrawing(drawings.rejectLoop(), async (page, idle) => {
+    await page.evaluate(() => playground.publish({ exchange: "events" }));
+    await page.waitForTimeout(1000);
+    const busy = await frameRate(page, () => page.waitForTimeout(SCENE_MS));
+    assert((await enqueued(page)).counts[0] > 10_000);
+    return frameRow("A reject loop that doubles its messages", busy, idle, 0.5);
+  });
+  yield await withPage("#example/capacity", async (page) => {
+    const idle = await idleRate(page);
+    await page.getByRole("button", { name: "Play", exact: true }).click();
+    await page.waitForTimeout(3 * SCENE_MS);
+    const before = await enqueued(page);
+    const busy = await frameRate(page, async () => {
+      await page.getByRole("slider").first().click();
+      await page.waitForTimeout(1500);
+    });
+    assert((await enqueued(page)).counts[0] < before.counts[0]);
+    return frameRow("A rewind of `#example/capacity`", busy, idle, 0.5);
   });
 }
 

@@ -168,3 +168,46 @@ fn keep_says_so_adds_a_message_once_and_leaves_the_past_as_it_was() {
         assert_eq!(user.printed("c").last().unwrap(), "by.hand");
     }
 }
+
+/// Every look at it finds 10 ms gone, as on a very slow machine.
+fn slow_stopwatch() -> f64 {
+    thread_local!(static LOOKS: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
+    LOOKS.replace(LOOKS.get() + 10.0)
+}
+
+/// Two seconds into the capacity example, after a quiet start.
+fn under_load() -> Editor {
+    let example = include_str!("../../../www/examples/capacity.json");
+    let mut editor = Editor::new(saved::from_text(example).unwrap().document);
+    editor.play_all().unwrap();
+    while editor.sim.now() < 2_000 {
+        editor.tick(100.0);
+    }
+    editor.playback.stopwatch = slow_stopwatch;
+    editor
+}
+
+#[test]
+fn a_frame_that_runs_out_of_real_time_slows_the_clock() {
+    let mut editor = under_load();
+    let before = editor.sim.now();
+    editor.tick(100.0);
+    assert!((before + 1..before + 100).contains(&editor.sim.now()));
+}
+
+#[test]
+fn a_long_jump_takes_several_frames_and_ends_paused_where_it_was_sent() {
+    let mut editor = under_load();
+    let end = editor.sim.now();
+    editor.apply(Action::Seek(0)).unwrap();
+    editor.apply(Action::Seek(end)).unwrap();
+    assert!(editor.sim.now() < end && editor.is_moving());
+    editor.apply(Action::Pause(true)).unwrap();
+    assert!(!editor.is_moving());
+
+    editor.apply(Action::Seek(end)).unwrap();
+    while editor.is_moving() {
+        editor.tick(16.0);
+    }
+    assert_eq!((editor.sim.now(), editor.playback.paused), (end, true));
+}

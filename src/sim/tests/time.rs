@@ -16,10 +16,10 @@ fn steps_go_from_event_to_event_in_both_directions() {
     }
     sim.wait(50);
     for picture in pictures.iter().rev() {
-        sim.step_back();
+        sim.seek(sim.previous_moment());
         assert_eq!(sim.picture(), *picture);
     }
-    sim.step_back();
+    sim.seek(sim.previous_moment());
     assert_eq!((sim.now(), sim.flight_count()), (0, 0));
 }
 

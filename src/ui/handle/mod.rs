@@ -88,6 +88,7 @@ impl Handle {
     pub(super) fn new(embedded: bool) -> Self {
         let mut editor = Editor::new(Document::default());
         editor.canvas.view.bare = embedded;
+        editor.playback.stopwatch = js_sys::Date::now;
         editor.playback.still = storage::prefers("(prefers-reduced-motion: reduce)");
         Self(Rc::new(Page {
             editor: RefCell::new(editor),

@@ -57,15 +57,13 @@ function fit(picture) {
   const world = /** @type {HTMLElement} */ (picture.querySelector(".world"));
   const { clientWidth, clientHeight } = /** @type {HTMLElement} */ (world.parentElement);
   const [x, y, width, height] = String(world.dataset.bounds).split(" ").map(Number);
-  const margin = clientWidth < 560 || clientHeight < 400 ? 10 : 28;
-  const headroom = clientHeight < 360 ? 0 : 56;
-  const zoom = Math.min(
-    (clientWidth - 2 * margin) / width,
-    (clientHeight - 2 * margin - headroom) / height,
-    1.1,
-  );
-  const left = Math.round(clientWidth / 2 - x * zoom);
-  const top = Math.round((clientHeight + headroom) / 2 - y * zoom);
+  const [before, above, after, below] =
+    clientWidth < 560 ? [56, 8, 6, 8] : clientHeight < 400 ? [62, 12, 48, 8] : [16, 64, 16, 12];
+  const room = { x: clientWidth - before - after, y: clientHeight - above - below };
+  const zoom = Math.min(room.x / width, room.y / height, 1.15);
+  const left = Math.round(before + room.x / 2 - x * zoom);
+  const top = Math.round(above + room.y / 2 - y * zoom);
+  world.parentElement?.style.setProperty("--least", `${11.05 / zoom}px`);
   world.style.transform = `translate(${left}px,${top}px) scale(${zoom})`;
 }
 

@@ -8,11 +8,7 @@
     allow(dead_code, unused_imports)
 )]
 
-mod order;
-
-mod random;
-
-mod broker;
+use amqp_playground_broker::{self as broker, order, random};
 
 mod pattern;
 

@@ -1,21 +1,14 @@
 //! What the tests of several modules share.
 
-use proptest::test_runner::{Config, RngSeed};
+#[path = "../crates/broker/src/testing.rs"]
+mod seeded;
+
+pub use seeded::config;
 
 use crate::broker::ExchangeType;
 use crate::document::{
     Binding, Consumer, Document, Draft, Exchange, Kind, Node, Point, Producer, Queue,
 };
-
-/// A fixed seed, so that a failure repeats.
-pub fn config(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(5672),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// A drawing from a few statements, separated by `;` or lines:
 ///

@@ -69,7 +69,7 @@ fn modules_depend_one_way() {
         .map(first_name)
         .filter(|name| *name != "testing")
         .collect();
-    assert_eq!(layers.first(), Some(&"order"));
+    assert_eq!(layers.first(), Some(&"pattern"));
     let place = |name| layers.iter().position(|layer| *layer == name).unwrap();
     for timeless in ["topology", "analysis", "interop"] {
         assert!(place(timeless) < place("sim"), "{timeless} knows no clock");

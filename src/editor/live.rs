@@ -77,7 +77,12 @@ impl Live {
     /// How many of the broker's queues the drawing lacks.
     pub fn undrawn(&self, document: &Document) -> usize {
         let all = self.figures["queues"].as_object().map_or(0, |it| it.len());
-        all.saturating_sub(document.queues().filter(|it| self.of(it.1).is_some()).count())
+        all.saturating_sub(
+            document
+                .queues()
+                .filter(|it| self.of(it.1).is_some())
+                .count(),
+        )
     }
 }
 
@@ -104,9 +109,19 @@ impl Editor {
     pub(super) fn take_rates(&mut self) -> Result<(), String> {
         let figures = self.live().map(|it| it.figures.clone()).unwrap_or_default();
         let mut document = self.copy();
-        let rate = |name: &str| figures["exchanges"][name]["incoming"].as_f64().unwrap_or(0.0);
-        let names = figures["exchanges"].as_object().into_iter().flatten().map(|it| &**it.0);
-        let mut names: Vec<&str> = names.filter(|name| rate(name) >= limits::LEAST_RATE).collect();
+        let rate = |name: &str| {
+            figures["exchanges"][name]["incoming"]
+                .as_f64()
+                .unwrap_or(0.0)
+        };
+        let names = figures["exchanges"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|it| &**it.0);
+        let mut names: Vec<&str> = names
+            .filter(|name| rate(name) >= limits::LEAST_RATE)
+            .collect();
         names.order_by_score(|name| -rate(name));
         let mut taken = 0;
         for name in names.iter().take(MOST_RATES) {
@@ -143,7 +158,10 @@ impl Editor {
             let kind = Kind::Consumer(Consumer {
                 queues: vec![*queue],
                 auto_ack: json["auto_ack"] == true,
-                prefetch: json["prefetch"].as_u64().unwrap_or(0).min(limits::PREFETCH.into()) as u32,
+                prefetch: json["prefetch"]
+                    .as_u64()
+                    .unwrap_or(0)
+                    .min(limits::PREFETCH.into()) as u32,
                 priority: json["priority"].as_i64().unwrap_or(0),
                 ..Consumer::default()
             });
@@ -166,10 +184,16 @@ impl Editor {
         };
         let rest = match document.queues().filter(lacks).count() {
             0 => String::new(),
-            rest => format!(" Those of {} could not be read.", count(rest as u64, "queue")),
+            rest => format!(
+                " Those of {} could not be read.",
+                count(rest as u64, "queue")
+            ),
         };
         let taken = count(taken, "consumer");
-        self.adopt(document, format!("Drew {taken}, each with its ack mode and prefetch.{rest}"))
+        self.adopt(
+            document,
+            format!("Drew {taken}, each with its ack mode and prefetch.{rest}"),
+        )
     }
 
     fn adopt(&mut self, mut document: Document, said: String) -> Result<(), String> {

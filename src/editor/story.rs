@@ -36,8 +36,13 @@ impl Step {
         let Some(name) = &self.queue else {
             return Some(routing);
         };
-        routing.queues.retain(|queue| *routes.queue(*queue).name == **name);
-        let mut wanted = routing.queues.first().map(|queue| Destination::Queue(*queue));
+        routing
+            .queues
+            .retain(|queue| *routes.queue(*queue).name == **name);
+        let mut wanted = routing
+            .queues
+            .first()
+            .map(|queue| Destination::Queue(*queue));
         routing.hops.reverse();
         routing.hops.retain(|hop| {
             let leads_there = hop.first && Some(hop.to) == wanted;
@@ -53,7 +58,10 @@ impl Step {
     pub fn mismatch(&self, routes: &Routes) -> Option<String> {
         let exchange = &self.message.exchange;
         if routes.find_exchange(exchange).is_none() {
-            return Some(format!("The drawing has no exchange {}.", exchange_name(exchange)));
+            return Some(format!(
+                "The drawing has no exchange {}.",
+                exchange_name(exchange)
+            ));
         }
         let is_lost = self.routing(routes).is_none_or(|it| it.queues.is_empty());
         let target = self.queue.as_deref().map_or("any queue".into(), code);

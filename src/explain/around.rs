@@ -28,7 +28,9 @@ pub fn around(routes: &Routes, queue: QueueId) -> Around {
     around.follow_failures(routes, queue, &mut work);
     around.find_dead_letter_sources(routes, queue, &mut work);
     if work == 0 {
-        around.reached_by.push("There were too many dead letters to follow them all.".into());
+        around
+            .reached_by
+            .push("There were too many dead letters to follow them all.".into());
     }
     if around.reached_by.is_empty() {
         around.reached_by.push("No exchange is bound to it. Only the default exchange reaches it, with its name as the key.".into());

@@ -94,7 +94,10 @@ fn copy(handle: &Handle, event: &Event) -> Option<()> {
 fn paste(handle: &Handle, event: &Event) {
     let transfer = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
     let text = transfer.and_then(|transfer| transfer.get_data("text/plain").ok());
-    if let Some(text) = text.as_ref().filter(|it| within(event, ".publish") && interop::is_message(it)) {
+    if let Some(text) = text
+        .as_ref()
+        .filter(|it| within(event, ".publish") && interop::is_message(it))
+    {
         event.prevent_default();
         return interop::open_text(handle, text.clone());
     }

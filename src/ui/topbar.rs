@@ -22,13 +22,19 @@ pub fn view(cx: &Cx, title: &str) -> Html {
     };
     let title = html! { <p class="title">{ title }</p> };
     if cx.handle.embedded {
-        let undo = history.can_undo().then(|| icon_button(icons::UNDO, "Undo", cx.on(Action::Undo)));
+        let undo = history
+            .can_undo()
+            .then(|| icon_button(icons::UNDO, "Undo", cx.on(Action::Undo)));
         return html! { <header class="topbar">{ brand }{ title }{ undo }{ way_out(cx) }</header> };
     }
     if cx.editor.screen.presenting {
         let quiet = |mark, label, action| styled_button("button quiet", mark, label, cx.on(action));
         let restart = quiet(None, "Restart broker", Action::Run(Input::RestartBroker));
-        let keys = if cx.course.session.is_some() { "Page Down goes on" } else { "Arrow keys step" };
+        let keys = if cx.course.session.is_some() {
+            "Page Down goes on"
+        } else {
+            "Arrow keys step"
+        };
         let leave = quiet(
             Some(icons::CLOSE),
             "Stop presenting",
@@ -98,7 +104,8 @@ fn file_menu(cx: &Cx) -> Html {
     let pick = |id: &'static str| {
         Callback::from(move |_| {
             let input = gloo::utils::document().get_element_by_id(id);
-            _ = input.map(|it| wasm_bindgen::JsCast::unchecked_into::<HtmlInputElement>(it).click());
+            _ = input
+                .map(|it| wasm_bindgen::JsCast::unchecked_into::<HtmlInputElement>(it).click());
         })
     };
     let items = html! {

@@ -22,7 +22,7 @@ test_lint() {
     need_npm_packages
     need_python_packages
     say "Formatting"
-    cargo fmt --check
+    cargo fmt --all --check
     prettier --check --log-level warn .
     ruff format --check --quiet tools
     say "Clippy, native and wasm"
@@ -65,7 +65,7 @@ run_format() {
     need_rust
     need_npm_packages
     need_python_packages
-    cargo fmt
+    cargo fmt --all
     prettier --write --log-level warn .
     ruff format --quiet tools
 }

@@ -66,14 +66,16 @@ fn by_name(mut units: Vec<Group>) -> Vec<Group> {
         .div_ceil(RANGE)
         .clamp(least, MOST_GROUPS - groups.len());
     for range in rest.chunks(rest.len().div_ceil(ranges).max(1)) {
-        let [first, last] = [0, range.len() - 1].map(|at| range[at].name.trim_end_matches('*').trim_end_matches(JOINTS));
+        let [first, last] = [0, range.len() - 1].map(|at| {
+            range[at]
+                .name
+                .trim_end_matches('*')
+                .trim_end_matches(JOINTS)
+        });
         let last = last.strip_prefix(common_words(range)).unwrap_or(last);
         groups.push(match ranges {
             1 => merged(range, "Others"),
-            _ => merged(
-                range,
-                &format!("{first} to {last}"),
-            ),
+            _ => merged(range, &format!("{first} to {last}")),
         });
     }
     groups

@@ -3,8 +3,7 @@
 use crate::document::json::ReadError;
 use crate::document::{code, limits};
 
-const WHAT_OPENS: &str =
-    "The playground opens definitions, Terraform, Kubernetes YAML, a `rabbitmqadmin` script, a saved drawing or a link to one.";
+const WHAT_OPENS: &str = "The playground opens definitions, Terraform, Kubernetes YAML, a `rabbitmqadmin` script, a saved drawing or a link to one.";
 /// How much of a line is quoted.
 const QUOTED: usize = 60;
 

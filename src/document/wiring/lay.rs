@@ -65,10 +65,15 @@ pub fn wires(
     let mut named = Set::default();
     let mut wires = Vec::with_capacity(edges.len());
     let framed = |id| flow.turn_rect(rect_of(id));
-    let near = nodes.filter(|it| it.len() <= MOST_AVOIDED.0).unwrap_or_default();
+    let near = nodes
+        .filter(|it| it.len() <= MOST_AVOIDED.0)
+        .unwrap_or_default();
     let has_room_to_turn = |to: Rect, labels: &[Label]| {
         labels.iter().all(|label| {
-            let (end, size) = (Point::new(to.min.x - 1.0, to.centre().y), flow.turn(label.rect.size()));
+            let (end, size) = (
+                Point::new(to.min.x - 1.0, to.centre().y),
+                flow.turn(label.rect.size()),
+            );
             let lane = Rect::spanning(end, end - Point::new(APPROACH + size.x + TURN, 0.0));
             !near.iter().any(|it| flow.turn_rect(*it).overlaps(lane))
         }) && !labels.is_empty()
@@ -150,7 +155,11 @@ pub fn run(
     flow: Flow,
     nodes: &[Rect],
 ) {
-    let most = if moved.len() < wires.len() { MOST_AVOIDED_LIVE } else { MOST_AVOIDED.0 };
+    let most = if moved.len() < wires.len() {
+        MOST_AVOIDED_LIVE
+    } else {
+        MOST_AVOIDED.0
+    };
     let careful = nodes.len() <= most && wires.len() <= MOST_AVOIDED.1;
     let nodes = nodes.iter().map(|rect| flow.turn_rect(*rect));
     let (mut field, chosen) = match careful {

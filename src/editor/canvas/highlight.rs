@@ -99,7 +99,8 @@ impl Editor {
         let mut highlight = Highlight::default();
         let (routes, locator) = (self.sim.routes(), Locator::of(self));
         // A message is often pasted in the publish bar, which previews only once it is changed.
-        let is_told = |story: &&Story| !self.composer.previewing || story.is_of(&self.composer.draft);
+        let is_told =
+            |story: &&Story| !self.composer.previewing || story.is_of(&self.composer.draft);
         if let Some(story) = self.screen.story.as_ref().filter(is_told) {
             locator.light_story(&mut highlight, story);
             return highlight;
@@ -172,10 +173,20 @@ impl<'a> Locator<'a> {
             if let Some(routing) = step.routing(routes) {
                 self.light(highlight, routes, &routing);
             }
-            let (kind, exchange) = (EdgeKind::DeadLetter, document.exchange_named(&step.message.exchange));
-            let wire = died_in.zip(exchange).map(|(from, to)| Ends { kind, from, to });
-            highlight.wires.extend(wire.and_then(|ends| self.scene.wire_index(ends)));
-            died_in = step.queue.as_ref().and_then(|name| document.queue_named(name));
+            let (kind, exchange) = (
+                EdgeKind::DeadLetter,
+                document.exchange_named(&step.message.exchange),
+            );
+            let wire = died_in
+                .zip(exchange)
+                .map(|(from, to)| Ends { kind, from, to });
+            highlight
+                .wires
+                .extend(wire.and_then(|ends| self.scene.wire_index(ends)));
+            died_in = step
+                .queue
+                .as_ref()
+                .and_then(|name| document.queue_named(name));
             highlight.nodes.extend(died_in);
         }
     }

@@ -173,9 +173,16 @@ impl Scene {
     fn rects(&self) -> Vec<Rect> {
         let titles = self.frames().map(|(name, outline, _)| {
             let corner = outline.min + Point::new(14.0, 10.0);
-            Rect::spanning(corner, corner + Point::new(wiring::text_width(name) * 14.0, 16.0))
+            Rect::spanning(
+                corner,
+                corner + Point::new(wiring::text_width(name) * 14.0, 16.0),
+            )
         });
-        self.nodes.iter().map(|placed| placed.rect).chain(titles).collect()
+        self.nodes
+            .iter()
+            .map(|placed| placed.rect)
+            .chain(titles)
+            .collect()
     }
 
     fn grow_consoles(&mut self, document: &Document) {

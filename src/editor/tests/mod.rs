@@ -1,7 +1,7 @@
 //! The editor, driven as a user drives it. Every action is followed by a check of the invariants.
 
-mod changes;
 mod aiming;
+mod changes;
 mod costing;
 mod drawing;
 mod editing;

@@ -6,7 +6,9 @@ use super::literal::one_line;
 use super::whole_labels::{spell_out, with_room};
 use crate::broker::{ExchangeType, Map, Routes};
 use crate::document::wiring::{Flow, Wire, edges, name_lines, shortened, wires};
-use crate::document::{Document, Exchange, Id, Kind, Node, Point, Rect, count, duration, frame_outline};
+use crate::document::{
+    Document, Exchange, Id, Kind, Node, Point, Rect, count, duration, frame_outline,
+};
 use crate::interop::drawn_as;
 use crate::topology::declare;
 

@@ -87,7 +87,14 @@ pub const RESOURCES: [Resource; 6] = [
 
 /// Whether a resource of the group `rabbitmq.com` may be part of a topology. Users are not.
 pub fn declares(kind: &str) -> bool {
-    let others = ["RabbitmqCluster", "User", "Permission", "TopicPermission", "SchemaReplication", "StandbyReplication"];
+    let others = [
+        "RabbitmqCluster",
+        "User",
+        "Permission",
+        "TopicPermission",
+        "SchemaReplication",
+        "StandbyReplication",
+    ];
     !others.contains(&kind) && !kind.ends_with("List")
 }
 

@@ -101,10 +101,12 @@ pub fn form(source: &Source, one_of: usize) -> Form {
         "yaml" | "yml" => unread_data(text).unwrap_or(Form::Yaml),
         "md" | "markdown" | "rst" | "adoc" | "html" if one_of > 1 => Form::Other,
         "bat" | "cmd" | "ps1" if script::declares(text) => Form::Unread("A Windows script"),
-        "" | "mk" if name.starts_with("makefile") || name.ends_with(".mk") => match script::declares(text) {
-            true => Form::Unread("A Makefile"),
-            false => Form::Other,
-        },
+        "" | "mk" if name.starts_with("makefile") || name.ends_with(".mk") => {
+            match script::declares(text) {
+                true => Form::Unread("A Makefile"),
+                false => Form::Other,
+            }
+        }
         "pp" | "sls" if text.contains("rabbitmq") => Form::Unread("Puppet or Salt"),
         "java" | "kt" | "scala" | "groovy" | "py" | "js" | "mjs" | "cjs" | "ts" | "go" | "cs"
         | "fs" | "rb" | "php" | "rs" | "ex" | "exs" | "erl" | "c" | "cpp" | "clj" | "jsonnet" => {

@@ -28,7 +28,11 @@ impl<'a> Source<'a> {
         Self {
             name,
             path: resolve("", name),
-            text: if is_markdown { fenced_code(&text).into() } else { text },
+            text: if is_markdown {
+                fenced_code(&text).into()
+            } else {
+                text
+            },
             line_starts: OnceCell::new(),
             taken: Cell::new(false),
         }

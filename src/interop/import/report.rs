@@ -23,7 +23,12 @@ pub enum Section {
 }
 
 impl Section {
-    pub const ALL: [Self; 4] = [Self::Unresolved, Self::Refused, Self::Repaired, Self::NotSimulated];
+    pub const ALL: [Self; 4] = [
+        Self::Unresolved,
+        Self::Refused,
+        Self::Repaired,
+        Self::NotSimulated,
+    ];
 
     pub fn heading(self) -> &'static str {
         match self {

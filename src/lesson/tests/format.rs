@@ -45,13 +45,24 @@ fn the_frozen_sample_means_what_it_always_meant() {
 
 #[test]
 fn the_frozen_sample_of_version_2_means_what_it_always_meant() {
-    let carrier = carrying(&Document::default(), json(include_str!("every-new-field.json")));
+    let carrier = carrying(
+        &Document::default(),
+        json(include_str!("every-new-field.json")),
+    );
     let (exercise, answer) = Exercise::carried_by(&carrier).unwrap();
     let (steps, answer) = (&exercise.lesson.steps, answer.unwrap());
     assert_eq!(exercise.code, "4287-A3E9");
-    assert_eq!((&*steps[0].points_at[0], &*steps[0].tools), ("home", &["publish", "log"][..]));
+    assert_eq!(
+        (&*steps[0].points_at[0], &*steps[0].tools),
+        ("home", &["publish", "log"][..])
+    );
     let unshared = steps[1].mark(&Attempt::Drew(steps[1].drawing.clone()));
-    assert!(unshared.unwrap_err().message.contains("`b` should get a share"));
+    assert!(
+        unshared
+            .unwrap_err()
+            .message
+            .contains("`b` should get a share")
+    );
     assert_eq!(steps[1].mark(&answer.attempts[1]), Ok(()));
     assert!(answer.efforts[1].tries == 2 && answer.efforts[1].shown);
     let too_wide = steps[2].mark(&answer.attempts[2]).unwrap_err().message;

@@ -19,7 +19,9 @@ fn shortened_labels(drawing: &Document) -> Vec<String> {
     let mut editor = crate::editor::Editor::new(Document::default());
     editor.open(drawing.clone());
     let wires = editor.canvas.scene.wires.iter();
-    let labels = wires.flat_map(|wire| &wire.labels).map(|label| label.text.clone());
+    let labels = wires
+        .flat_map(|wire| &wire.labels)
+        .map(|label| label.text.clone());
     labels.filter(|text| text.contains('\u{2026}')).collect()
 }
 

@@ -34,10 +34,16 @@ pub fn open_several(handle: &Handle, source: &JsValue) -> bool {
             Ok(_) if !is_latest(turn) => {}
             Ok(pair) => {
                 let text = |place| pair.unchecked_ref::<Array>().get(place).as_string();
-                convert(&handle, text(0).unwrap_or_default(), text(1).unwrap_or_default());
+                convert(
+                    &handle,
+                    text(0).unwrap_or_default(),
+                    text(1).unwrap_or_default(),
+                );
             }
             Err(reason) => {
-                let reason = reason.as_string().unwrap_or("The files could not be read.".into());
+                let reason = reason
+                    .as_string()
+                    .unwrap_or("The files could not be read.".into());
                 finish(&handle, turn, String::new(), Err(reason));
             }
         }

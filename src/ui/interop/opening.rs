@@ -50,7 +50,10 @@ pub fn listen(handle: &Handle) {
 }
 
 pub fn open_picked(handle: &Handle, files: Option<FileList>) {
-    if !files.as_ref().is_some_and(|it| forms::open_several(handle, it)) {
+    if !files
+        .as_ref()
+        .is_some_and(|it| forms::open_several(handle, it))
+    {
         open_first(handle, files);
     }
 }
@@ -115,7 +118,13 @@ pub fn finish(handle: &Handle, turn: u32, file: String, read: Result<String, Str
 fn start(handle: &Handle, file: String, text: String, is_converted: bool) {
     let (handle, turn) = (handle.clone(), LATEST.get() + 1);
     LATEST.set(turn);
-    let opening = Opening { handle, file, text, is_converted, turn };
+    let opening = Opening {
+        handle,
+        file,
+        text,
+        is_converted,
+        turn,
+    };
     spawn_local(async move {
         opening.run().await;
         if opening.is_latest() {
@@ -193,7 +202,10 @@ impl Opening {
 /// What is merely not simulated waits in the report, and does not cover the summary.
 fn has_more_to_say(import: &Import) -> bool {
     let is_told = |section| import.report().notes(section).next().is_some();
-    import.has_several() || Section::ALL.into_iter().any(|it| it != Section::NotSimulated && is_told(it))
+    import.has_several()
+        || Section::ALL
+            .into_iter()
+            .any(|it| it != Section::NotSimulated && is_told(it))
 }
 
 /// For a script, which may well clear the page with an empty drawing, and wants no dialog.

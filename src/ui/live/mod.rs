@@ -21,13 +21,25 @@ pub fn banner(cx: &Cx) -> Option<Html> {
     let (tone, mark, text) = match &connection.problem {
         Some(problem) => ("bad", "Not live", problem.to_string()),
         None if !is_shown => ("", "Not live", "This is not the broker's drawing.".into()),
-        None if undrawn > 0 => ("good", "Live", format!(
-            "{} not drawn. Publishing and editing act on a copy.",
-            count(undrawn as u64, "queue"),
-        )),
-        None => ("good", "Live", "Read-only. Publishing and editing act on a copy.".into()),
+        None if undrawn > 0 => (
+            "good",
+            "Live",
+            format!(
+                "{} not drawn. Publishing and editing act on a copy.",
+                count(undrawn as u64, "queue"),
+            ),
+        ),
+        None => (
+            "good",
+            "Live",
+            "Read-only. Publishing and editing act on a copy.".into(),
+        ),
     };
-    let label = if is_shown { "Read again" } else { "Open the broker" };
+    let label = if is_shown {
+        "Read again"
+    } else {
+        "Open the broker"
+    };
     Some(html! {
         <div class={classes!("broker-banner", tone)} role="status">
             <span class={classes!("badge", tone)} title={connection.broker.to_string()}>{ mark }</span>
@@ -48,7 +60,11 @@ pub fn caption(editor: &Editor, node: &Node) -> Option<String> {
         caption = format!("{caption} · {consumers}");
     }
     let is_busy = figures.incoming > Some(0.0) || figures.outgoing > Some(0.0);
-    Some(if is_busy { format!("{caption}\n{rates}") } else { caption })
+    Some(if is_busy {
+        format!("{caption}\n{rates}")
+    } else {
+        caption
+    })
 }
 
 /// What the broker holds in the queues of a group.
@@ -76,8 +92,14 @@ fn lines(figures: Figures) -> [String; 3] {
     let ready = figures.ready.map(|it| format!("{} ready", grouped(it)));
     let unacked = figures.unacked.filter(|it| *it > 0);
     [
-        pair(ready.or(Some("no statistics".into())), unacked.map(|it| format!("{} unacked", grouped(it)))),
-        figures.consumers.map(|it| count(it, "consumer")).unwrap_or_default(),
+        pair(
+            ready.or(Some("no statistics".into())),
+            unacked.map(|it| format!("{} unacked", grouped(it))),
+        ),
+        figures
+            .consumers
+            .map(|it| count(it, "consumer"))
+            .unwrap_or_default(),
         pair(
             figures.incoming.map(|it| format!("{} in", per_second(it))),
             figures.outgoing.map(|it| format!("{} out", per_second(it))),

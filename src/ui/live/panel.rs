@@ -20,7 +20,9 @@ pub fn section(cx: &Cx) -> Option<Html> {
             let node = document.node(editor.selection.only_node()?)?;
             let text = match (live.of(node), node.queue()) {
                 (Some(figures), Some(_)) => sentence(&lines(figures)),
-                (Some(figures), None) => format!("{} published to it.", per_second(figures.incoming?)),
+                (Some(figures), None) => {
+                    format!("{} published to it.", per_second(figures.incoming?))
+                }
                 (None, Some(_)) => "The broker has no queue of this name.".into(),
                 (None, None) => return None,
             };
@@ -32,7 +34,10 @@ pub fn section(cx: &Cx) -> Option<Html> {
         ),
         Panel::Check => (
             "Some mistakes lie in how queues are consumed.".into(),
-            button("Add the broker's consumers", cx.run(|handle, _| relay::take_consumers(handle))),
+            button(
+                "Add the broker's consumers",
+                cx.run(|handle, _| relay::take_consumers(handle)),
+            ),
         ),
         _ => return None,
     };
@@ -41,19 +46,29 @@ pub fn section(cx: &Cx) -> Option<Html> {
 }
 
 fn sentence(lines: &[String]) -> String {
-    let said: Vec<&str> = lines.iter().map(|it| &**it).filter(|it| !it.is_empty()).collect();
+    let said: Vec<&str> = lines
+        .iter()
+        .map(|it| &**it)
+        .filter(|it| !it.is_empty())
+        .collect();
     said.join(" · ") + "."
 }
 
 fn overview(cx: &Cx, live: &Live) -> (String, Html) {
     let document = cx.editor.document();
     let backlogs = live.backlogs(document);
-    let is_counted = document.queues().any(|it| live.of(it.1).is_some_and(|it| it.ready.is_some()));
+    let is_counted = document
+        .queues()
+        .any(|it| live.of(it.1).is_some_and(|it| it.ready.is_some()));
     let total = backlogs.iter().map(|(depth, _)| *depth as u64).sum();
     let state = match backlogs.len() {
         0 if is_counted => "has no messages waiting".into(),
         0 => "reports no depths".into(),
-        queues => format!("holds {} in {}", count(total, "message"), count(queues as u64, "queue")),
+        queues => format!(
+            "holds {} in {}",
+            count(total, "message"),
+            count(queues as u64, "queue")
+        ),
     };
     let row = |(_, id): &(usize, Id)| {
         let node = &document.nodes[id];
@@ -64,6 +79,10 @@ fn overview(cx: &Cx, live: &Live) -> (String, Html) {
             </button>
         }
     };
-    let text = format!("The vhost {} at {} {state}.", code(&live.vhost), code(&live.broker));
+    let text = format!(
+        "The vhost {} at {} {state}.",
+        code(&live.vhost),
+        code(&live.broker)
+    );
     (text, backlogs.iter().take(DEEPEST).map(row).collect())
 }

@@ -21,9 +21,13 @@ const GONE: &str = "The `amqp-playground` command has stopped.";
 
 /// Only a page that the command serves has a relay.
 fn key() -> Option<String> {
-    document().query_selector("meta[name=amqp-playground-command]").ok()??;
+    document()
+        .query_selector("meta[name=amqp-playground-command]")
+        .ok()??;
     let query = window().location().search().ok()?;
-    let key = query.split(['?', '&']).find_map(|it| it.strip_prefix("broker="))?;
+    let key = query
+        .split(['?', '&'])
+        .find_map(|it| it.strip_prefix("broker="))?;
     Some(key.replace(|it: char| !it.is_ascii_hexdigit() && it != '-', ""))
 }
 
@@ -67,7 +71,9 @@ async fn refresh(handle: &Handle, live: &mut Live, vhost: Option<String>) {
             if *live.vhost != *vhost {
                 (live.vhost, live.figures) = (vhost.as_str().into(), Rc::default());
             }
-            ask("figures", &vhost).await.map(|it| live.figures = Rc::new(it))
+            ask("figures", &vhost)
+                .await
+                .map(|it| live.figures = Rc::new(it))
         }
         None => ask("name", "").await.map(|name| {
             opens = live.broker.is_empty();

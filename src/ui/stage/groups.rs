@@ -75,8 +75,12 @@ fn card(cx: &Cx, decorations: &Decorations, place: usize, group: &Group) -> Html
     };
     let unlisted = others().count().saturating_sub(listed);
     let is_changed = |id: &&Id| cx.editor.change_mark(&[**id]).is_some();
-    let bindings = document.bindings.iter().filter(|_| cx.editor.comparison().is_some());
-    let rebound = bindings.filter(|(id, it)| is_changed(id) && group.members.contains(&it.destination));
+    let bindings = document
+        .bindings
+        .iter()
+        .filter(|_| cx.editor.comparison().is_some());
+    let rebound =
+        bindings.filter(|(id, it)| is_changed(id) && group.members.contains(&it.destination));
     let changes = group.members.iter().filter(is_changed).count() + rebound.count();
     let problems = group
         .members

@@ -240,8 +240,13 @@ pub fn read(words: &[String], shell: &mut Shell) -> Outcome<Option<Status>> {
 /// A line that was copied from a web page or a terminal may only look like a declaration.
 fn note_if_garbled(words: &[String], shell: &mut Shell) {
     let unseen = ['\u{a0}', '\u{202f}', '\u{200b}', '\u{1b}'];
-    if words.iter().any(|it| it.contains(unseen)) && super::declares(&words.join(" ").replace(unseen, " ")) {
-        shell.leave_out("This command", "it has a no-break space or another character that cannot be seen");
+    if words.iter().any(|it| it.contains(unseen))
+        && super::declares(&words.join(" ").replace(unseen, " "))
+    {
+        shell.leave_out(
+            "This command",
+            "it has a no-break space or another character that cannot be seen",
+        );
     }
 }
 

@@ -82,7 +82,10 @@ fn one_topology_reads_alike_in_every_form_however_it_is_saved_or_pasted() {
             (&shouted, text.trim_end()),
             ("", text),
             ("", &format!("```\n{text}\n```")),
-            ("README.md", &format!("It's this:\n\n```text\n{text}\n```\nThat's all.")),
+            (
+                "README.md",
+                &format!("It's this:\n\n```text\n{text}\n```\nThat's all."),
+            ),
         ] {
             let (mut entries, notes) = read(&[file]);
             entries.sort();
@@ -128,7 +131,11 @@ fn a_form_that_is_not_read_says_how_to_export_definitions() {
             "spring:\n  rabbitmq:\n    host: mq\n",
             "Spring",
         ),
-        ("Makefile", "up:\n\trabbitmqadmin declare queue name=a", "Makefile"),
+        (
+            "Makefile",
+            "up:\n\trabbitmqadmin declare queue name=a",
+            "Makefile",
+        ),
         ("Config.java", "new Queue(\"a\");", "Source code"),
         ("", "channel.queue_declare(queue='a')", "Source code"),
     ] {

@@ -82,5 +82,9 @@ fn a_templated_vhost_gets_a_stand_in() {
 
 #[test]
 fn a_kind_that_the_operator_lacks_is_listed() {
-    check(&[("a.yaml", &resource("Exchnage", "name: x"))], &[], &["a.yaml:4: … no `kind` `Exchnage`"]);
+    check(
+        &[("a.yaml", &resource("Exchnage", "name: x"))],
+        &[],
+        &["a.yaml:4: … no `kind` `Exchnage`"],
+    );
 }

@@ -93,5 +93,9 @@ fn a_script_is_found_in_a_compose_file_and_within_another_shell() {
 #[test]
 fn a_line_that_only_looks_like_a_declaration_is_listed() {
     let text = "rabbitmqadmin\u{a0}declare queue name=a\nrabbitmqadmin declare\u{a0}queue name=b";
-    script(text, &[], &["a.sh:1: … no-break space", "a.sh:2: … no-break space"]);
+    script(
+        text,
+        &[],
+        &["a.sh:1: … no-break space", "a.sh:2: … no-break space"],
+    );
 }

@@ -176,7 +176,10 @@ impl Search<'_, '_> {
     fn visit(&mut self, node: &Node, key: &str, is_base64: bool) -> Result<(), ReadError> {
         let text = |key| node.get(key).and_then(Node::text).unwrap_or_default();
         let (group, kind) = (text("apiVersion"), text("kind"));
-        if group.starts_with("rabbitmq.com/") && node.get("spec").is_some() && operator::declares(kind) {
+        if group.starts_with("rabbitmq.com/")
+            && node.get("spec").is_some()
+            && operator::declares(kind)
+        {
             return self.resource(node, kind);
         }
         if group.contains("rabbitmq") && ["Queue", "Exchange", "Binding"].contains(&kind) {

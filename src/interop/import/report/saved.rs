@@ -62,7 +62,8 @@ impl Report {
     /// Adds the notes that came with converted definitions.
     pub fn add_unresolved(&mut self, notes: &Json) {
         let notes = notes.as_array().into_iter().flatten().take(MOST_UNRESOLVED);
-        self.notes.extend(notes.filter_map(|it| Some((Section::Unresolved, it.as_str()?.into()))));
+        self.notes
+            .extend(notes.filter_map(|it| Some((Section::Unresolved, it.as_str()?.into()))));
     }
 
     /// For a virtual host that could not be read.

@@ -110,7 +110,7 @@ impl Editor {
     }
 
     pub fn as_opened(&self) -> &Rc<Document> {
-        &self.opened
+        &self.as_opened
     }
 
     /// `added`, `removed` or `changed`, if all of these nodes or bindings are, and `changed` if some.
@@ -132,8 +132,7 @@ impl Editor {
         match action {
             CompareAction::Start(changes) => {
                 self.end_comparison();
-                let own =
-                    self.run_instead(Sim::new(changes.drawings[Version::Both as usize].clone()));
+                let own = self.swap_sim(Sim::new(changes.drawings[Version::Both as usize].clone()));
                 self.comparison = Some(Comparison {
                     changes,
                     version: Version::Both,
@@ -153,7 +152,7 @@ impl Editor {
 
     pub(super) fn end_comparison(&mut self) {
         if let Some(comparison) = self.comparison.take() {
-            self.run_instead(comparison.own);
+            self.swap_sim(comparison.own);
             self.canvas.focus(&self.sim, None);
         }
     }
@@ -187,7 +186,7 @@ impl Editor {
         (comparison.version, comparison.wait_ms) = (version, None);
         comparison.picked.take_if(|_| version == Version::Both);
         let (changes, picked) = (comparison.changes.clone(), comparison.picked);
-        self.run_instead(Sim::new(changes.drawings[version as usize].clone()));
+        self.swap_sim(Sim::new(changes.drawings[version as usize].clone()));
         if let Some(draft) = picked.and_then(|place| changes.rows[place].message.clone()) {
             self.composer.draft = draft.clone();
             self.publish(draft)?;
@@ -197,7 +196,7 @@ impl Editor {
     }
 
     /// Returns what was running.
-    fn run_instead(&mut self, sim: Sim) -> Sim {
+    fn swap_sim(&mut self, sim: Sim) -> Sim {
         let earlier = std::mem::replace(&mut self.sim, sim);
         (self.findings, self.capacity, self.verdicts) = Default::default();
         (self.selection, self.screen.message, self.screen.notice) = Default::default();

@@ -80,7 +80,7 @@ pub struct Editor {
     /// Also holds the drawing.
     sim: Sim,
     history: History,
-    opened: Rc<Document>,
+    as_opened: Rc<Document>,
     comparison: Option<Comparison>,
     verdicts: OnceCell<Vec<Verdict>>,
     baseline: Option<Rc<Routes>>,
@@ -103,7 +103,7 @@ impl Editor {
             playback: Playback::default(),
             screen: Screen::default(),
             connection: None,
-            opened: document.clone(),
+            as_opened: document.clone(),
             comparison: None,
             verdicts: OnceCell::new(),
             sim: Sim::new(document),

@@ -133,7 +133,7 @@ fn file_menu(cx: &Cx) -> Html {
         <>
             { menu("File", items) }
             <input id="file" type="file" multiple=true hidden=true aria-label="File to open" onchange={&onchange} />
-            <input id="folder" type="file" webkitdirectory="" hidden=true aria-label="Folder to read" {onchange} />
+            <input id="folder" type="file" webkitdirectory=true hidden=true aria-label="Folder to read" {onchange} />
         </>
     }
 }

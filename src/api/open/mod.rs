@@ -100,10 +100,11 @@ fn import_all(json: &Json, text: &str) -> Result<AllImported, ReadError> {
 
 /// As `read`, with every virtual host. The fullest is the one on show.
 pub fn read_whole(text: &str) -> Result<Whole, ReadError> {
-    let all = match content(text)? {
+    let json = match content(text)? {
         Content::Drawing(restored, import) => return Ok(Whole::Drawing(restored, import)),
-        Content::Definitions(json) => import_all(&json, text)?,
+        Content::Definitions(json) => json,
     };
+    let all = import_all(&json, text)?;
     if let Err(error) = &all.hosts[all.fullest] {
         return Err(error.clone());
     }

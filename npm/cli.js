@@ -7,7 +7,8 @@ import { DEFAULT_PORT } from "./site.js";
 import { print, printable } from "./terminal.js";
 
 const TROUBLE = 2;
-const FILES = "one topology: files, a folder, a shared link, or - for standard input";
+const FILES =
+  "one topology: files, a folder, a management URL, a shared link, or - for standard input";
 const ONE_VHOST = "the vhost to use (default: the fullest)";
 const BROKERS = "rabbitmq-3.13, rabbitmq (4.2), rabbitmq-4.3 or lavinmq";
 
@@ -41,7 +42,11 @@ const program = new Command("amqp-playground")
   .argument("[FILE...]", FILES)
   .option("--vhost <NAME>", ONE_VHOST)
   .option("--port <PORT>", `where to listen (default: ${DEFAULT_PORT}, or a free port)`, portNumber)
-  .version(createRequire(import.meta.url)("../package.json").version, "--version", "print the version")
+  .version(
+    createRequire(import.meta.url)("../package.json").version,
+    "--version",
+    "print the version",
+  )
   .helpOption("-h, --help", "print this help")
   .helpCommand("help [COMMAND]", "print a command's help")
   .enablePositionalOptions()
@@ -90,7 +95,7 @@ subcommand("diff", {
 on trouble, or if no change was found but not everything could be compared.`,
   example: "old.json definitions.json --markdown",
 })
-  .argument("<OLD>", "a file, a folder, a shared link, or - for standard input")
+  .argument("<OLD>", "a file, a folder, a management URL, a shared link, or - for standard input")
   .argument("<NEW>", "the same, after the change")
   .option("--vhost <NAME>", "only this vhost (default: all, paired by name)")
   .option("--broker <DIALECT>", `${BROKERS} (default: each file's own version)`)

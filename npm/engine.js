@@ -21,7 +21,7 @@ import { SITE } from "./site.js";
  * @typedef {object} ForTheCommand
  * @property {(text: string) => Topology[]} parseAll in the order of `vhosts`
  * @property {(topology: Topology) => [Finding, About[]][]} checkWithParts
- * @property {(topologies: Topology[]) => string} allDefinitions it frees the topologies
+ * @property {(topologies: Topology[], format: string) => string[]} exportAll it frees the topologies
  * @property {() => string[]} ruleNames
  */
 

@@ -1,10 +1,12 @@
 // The command's FILE... as names and texts.
 
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { connect, isBrokerAddress } from "./broker/index.js";
 import { failure } from "./terminal.js";
+import { isWantedFile, isWantedFolder, MOST_FILES } from "./wanted.js";
 
 /** @typedef {{ name: string, text: string }} File */
 
@@ -13,21 +15,25 @@ export const LINK = "the link";
 
 // The page's own limit, applied while reading so that an endless pipe is refused too.
 const MOST_BYTES = 100_000_000;
-const MOST_FILES = 10_000;
-/** The files of a folder that may hold a topology, or data for one that does. */
-const WORTH_READING = /\.(json|ya?ml|tf|tofu|tfvars|tftpl|tpl|(ba|z|k)?sh)(\.(j2|tmpl|template|gotmpl|erb))?$/i;
+
+/** @param {string} arg */
+export const isBroker = (arg) => isBrokerAddress(arg) && !existsSync(arg);
 
 /**
- * @param {string[]} args each a file, a folder, a link, or "-" for standard input
+ * @param {string[]} args each a file, a folder, a link, a management URL, or "-" for standard input
  * @returns {Promise<File[]>}
  */
 export async function readFiles(args) {
   /** @type {Map<string, string>} */
   const texts = new Map();
+  /** @type {File[]} The pages of one list share their name. */
+  const lists = [];
   const room = { bytes: MOST_BYTES };
   for (const arg of new Set(args)) {
     if (/^(https?:\/\/\S*)?#v\d+\./.test(arg)) {
       texts.set(texts.has(LINK) ? `link ${texts.size + 1}` : LINK, arg);
+    } else if (isBroker(arg)) {
+      lists.push(...(await (await connect(arg)).files()));
     } else if (arg === "-") {
       texts.set(STANDARD_INPUT, await readText(STANDARD_INPUT, process.stdin, room));
     } else {
@@ -36,7 +42,7 @@ export async function readFiles(args) {
       }
     }
   }
-  return Array.from(texts, ([name, text]) => ({ name, text }));
+  return [...Array.from(texts, ([name, text]) => ({ name, text })), ...lists];
 }
 
 /** @param {string} path */
@@ -59,9 +65,11 @@ async function pathsOf(path) {
 async function filesWithin(folder, paths) {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-    if (entry.isDirectory()) await filesWithin(path, paths);
-    else if (WORTH_READING.test(entry.name) && (await stat(path)).isFile()) paths.push(path);
+    if (entry.isDirectory()) {
+      if (isWantedFolder(entry.name)) await filesWithin(path, paths);
+    } else if (isWantedFile(entry.name) && (await stat(path)).isFile()) {
+      paths.push(path);
+    }
     if (paths.length > MOST_FILES) throw new Error(`It is over the limit of ${MOST_FILES} files.`);
   }
   return paths;

@@ -40,13 +40,17 @@ export async function readAll(args, { vhost, broker }) {
  */
 export async function readOne(args, { vhost }) {
   const files = await readFiles(args);
-  const { text, parsed: topology } = combine(files, (text) => engine.Topology.parse(text, vhost));
+  const {
+    text,
+    warnings,
+    parsed: topology,
+  } = combine(files, (text) => engine.Topology.parse(text, vhost));
   topology.warnings.forEach((warning) => note(warning));
   const { vhosts } = topology;
   if (vhost === undefined && vhosts.length > 1) {
     note(`This is the fullest vhost. --vhost takes any of: ${vhosts.map(code).join(", ")}`);
   }
-  return { text, topology };
+  return { text, topology, unresolved: warnings };
 }
 
 /**
@@ -61,7 +65,7 @@ function combine(files, parse) {
   let fault;
   if (files.length === 1 && !/\.(ya?ml|tf|tofu|sh)$/i.test(name)) {
     try {
-      return { text, parsed: parse(text) };
+      return { text, parsed: parse(text), warnings: undefined };
     } catch (cause) {
       if (/^\s*($|\{\s*["}]|#v\d|https?:)/.test(text)) fault = failure(name, cause);
     }
@@ -70,7 +74,7 @@ function combine(files, parse) {
     const { definitions, warnings } = engine.convert(files);
     const parsed = parse(definitions);
     warnings.forEach((warning) => note(warning));
-    return { text: definitions, parsed };
+    return { text: definitions, parsed, warnings };
   } catch (error) {
     throw fault ?? error;
   }

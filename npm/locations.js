@@ -31,7 +31,8 @@ export function locator(files) {
       return own ?? known.get(key(vhost, "mention", KINDS[list], name)) ?? [];
     });
     // What is about no one part is about the whole file.
-    if (!found.length) return known.get(key(vhost))?.slice(0, 1) ?? [{ file: files[0].name, line: 1 }];
+    if (!found.length)
+      return known.get(key(vhost))?.slice(0, 1) ?? [{ file: files[0].name, line: 1 }];
     return [...new Map(found.map((it) => [`${it.line} ${it.file}`, it])).values()];
   };
 }

@@ -8,13 +8,15 @@ import { join } from "node:path";
 import sirv from "sirv";
 import { DEFAULT_PORT, SITE } from "./site.js";
 
+/** @typedef {{ text?: string, relay?: import("./broker/relay.js").Relay }} Source what the page opens */
+
 /**
  * Starts serving, and returns the page's address.
- * @param {string | undefined} text what the page opens
+ * @param {Source} source
  * @param {number | undefined} port
  */
-export async function serve(text, port) {
-  const server = createServer(handler(text));
+export async function serve(source, port) {
+  const server = createServer(handler(source));
   /** @param {number} port */
   const listen = (port) => once(server.listen(port, "127.0.0.1"), "listening");
   await listen(port ?? DEFAULT_PORT).catch((cause) => {
@@ -23,14 +25,14 @@ export async function serve(text, port) {
     throw new Error(`Port ${port} is in use. Choose another with --port.`, { cause });
   });
   const address = /** @type {import("node:net").AddressInfo} */ (server.address());
-  return `http://127.0.0.1:${address.port}/`;
+  return `http://127.0.0.1:${address.port}/${source.relay ? `?broker=${source.relay.key}` : ""}`;
 }
 
 /**
- * @param {string | undefined} text
+ * @param {Source} source
  * @returns {import("node:http").RequestListener}
  */
-function handler(text) {
+function handler({ text, relay }) {
   // New on each run, which tells a tab that has opened an earlier FILE to open this one.
   const fileAddress = text === undefined ? "" : `file-${randomUUID()}`;
   const page = readFileSync(join(SITE, "index.html"), "utf8").replace(
@@ -53,6 +55,10 @@ function handler(text) {
       send(200, "text/html", page);
     } else if (path === `/${fileAddress}`) {
       send(200, "text/plain", text);
+    } else if (relay && path?.startsWith("/broker/")) {
+      relay
+        .answer(request)
+        .then(([status, body]) => send(status, "application/json", JSON.stringify(body)));
     } else {
       site(forSirv(request), response);
     }

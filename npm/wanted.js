@@ -11,4 +11,4 @@ const LOCK = /[-.]lock\.(json|yaml)$/;
 export const isWantedFolder = (name) => !PASSED_OVER.test(name);
 
 /** @param {string} name */
-export const isWantedFile = (name) => READ.test(name) && !LOCK.test(name);
+export const isWantedFile = (name) => READ.test(name) && !LOCK.test(name) && !name.startsWith(".");

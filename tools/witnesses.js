@@ -22,7 +22,8 @@ const { seed, count } = parseArgs({
 
 let draws = 0;
 /** @param {number} limit */
-const below = (limit) => createHash("sha256").update(`${seed} ${draws++}`).digest().readUInt32BE() % limit;
+const below = (limit) =>
+  createHash("sha256").update(`${seed} ${draws++}`).digest().readUInt32BE() % limit;
 /** @type {<T>(items: T[]) => T} */
 const pick = (items) => items[below(items.length)];
 /** @type {<T>(length: number, make: () => T) => T[]} */
@@ -38,7 +39,11 @@ const exchange = (name) => ({
 });
 
 /** @param {string} name */
-const queue = (name) => ({ name, durable: true, arguments: below(2) ? {} : { "x-max-length": 90 + below(2) } });
+const queue = (name) => ({
+  name,
+  durable: true,
+  arguments: below(2) ? {} : { "x-max-length": 90 + below(2) },
+});
 
 const policy = () => ({
   name: "fallback",
@@ -107,15 +112,20 @@ for (let number = 0; number < Number(count); number++) {
       assert.equal(Boolean(routed?.includes(queue)), change === arrives, `Seed ${seed}, ${number}`);
       return { ...step, expect: { ok, routed } };
     });
-    const redeclared = declarations({ ...files[1 - side], bindings: [], policies: [] }).map((step) =>
-      recreate.some(({ subject }) => subject === step.name)
-        ? { ...step, expect: { ok: false, error: 406 } }
-        : step,
+    const redeclared = declarations({ ...files[1 - side], bindings: [], policies: [] }).map(
+      (step) =>
+        recreate.some(({ subject }) => subject === step.name)
+          ? { ...step, expect: { ok: false, error: 406 } }
+          : step,
     );
     const steps = [...declarations(files[side]), ...publishes, ...(side ? [] : redeclared)];
-    console.log(JSON.stringify({ name: `witnesses/${seed}-${number}-${side ? "new" : "old"}`, steps }));
+    console.log(
+      JSON.stringify({ name: `witnesses/${seed}-${number}-${side ? "new" : "old"}`, steps }),
+    );
   });
   totals.witnesses += routing.length;
   totals.refusals += recreate.length;
 }
-console.error(`Seed ${seed}: ${totals.witnesses} witnesses and ${totals.refusals} refusals in ${count} changes.`);
+console.error(
+  `Seed ${seed}: ${totals.witnesses} witnesses and ${totals.refusals} refusals in ${count} changes.`,
+);

@@ -79,7 +79,9 @@ function gatherFiles(source, mostBytes) {
   const chosen = items
     ? items.map((item) => item.webkitGetAsEntry() ?? item.getAsFile())
     : [.../** @type {FileList} */ (source)];
-  const isFolder = chosen.some((it) => (it instanceof File ? it.webkitRelativePath : it?.isDirectory));
+  const isFolder = chosen.some((it) =>
+    it instanceof File ? it.webkitRelativePath : it?.isDirectory,
+  );
   if (chosen.length < 2 && !isFolder) return undefined;
   const module = new URL("tools/gather.js", location.href).href;
   return import(module).then(({ gather }) => gather(chosen, mostBytes));

@@ -27,7 +27,8 @@ export function parseAddress(typed) {
   const url = URL.canParse(whole) ? new URL(whole) : undefined;
   // After a bare `/`, `?` or `#` in a password, what looks like the host is part of the login.
   // The management page's own fragments may name a node, as in `#/nodes/rabbit@host`.
-  const after = url && `${url.pathname}${url.search}${url.hash.startsWith("#/nodes/") ? "" : url.hash}`;
+  const after =
+    url && `${url.pathname}${url.search}${url.hash.startsWith("#/nodes/") ? "" : url.hash}`;
   if (!url || after?.includes("@")) {
     throw new Error(
       "The broker's URL cannot be read. Write it as http://USER@HOST:15672, and percent-encode a password in it or put that in AMQP_PLAYGROUND_PASSWORD.",

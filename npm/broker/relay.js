@@ -56,7 +56,8 @@ export function relay(broker, chosen) {
     const asked = new URLSearchParams(query).get("vhost") ?? "";
     const vhost = broker.has(asked) ? asked : undefined;
     const read = reader(what.join("/"), vhost);
-    if (!read) return [404, { error: "The broker has no such virtual host, or this is not relayed." }];
+    if (!read)
+      return [404, { error: "The broker has no such virtual host, or this is not relayed." }];
     const question = `${what} ${vhost ?? ""}`;
     if (!recent.has(question)) {
       const forget = () => setTimeout(() => recent.delete(question), FRESH_MS).unref();

@@ -13,7 +13,8 @@ const THE_REST = "which `amqp-playground diff` lists";
 export function toMarkdown(diffs) {
   let text = `## ${headline(diffs)}\n`;
   for (const block of diffs.flatMap((diff) => blocks(diff, diffs.length > 1))) {
-    if (text.length + block.length > MOST_CHARACTERS) return `${text}\nThere is more, ${THE_REST}.\n`;
+    if (text.length + block.length > MOST_CHARACTERS)
+      return `${text}\nThere is more, ${THE_REST}.\n`;
     text += `\n${block}\n`;
   }
   return text;
@@ -26,7 +27,8 @@ export function toMarkdown(diffs) {
 function blocks(diff, isOneOfSeveral) {
   const lists = sections(diff).map(([heading, lines]) => {
     const items = lines.slice(0, MOST_LINES).map(([, sentence]) => `- ${inline(sentence)}`);
-    if (lines.length > MOST_LINES) items.push(`- And ${lines.length - MOST_LINES} more, ${THE_REST}.`);
+    if (lines.length > MOST_LINES)
+      items.push(`- And ${lines.length - MOST_LINES} more, ${THE_REST}.`);
     return `**${inline(heading)}**\n\n${items.join("\n")}`;
   });
   const title = isOneOfSeveral && lists.length ? [`### Vhost ${inline(code(diff.vhost))}`] : [];
@@ -38,5 +40,8 @@ function blocks(diff, isOneOfSeveral) {
  * @param {string} sentence
  */
 function inline(sentence) {
-  return printable(sentence).replace(/(`[^`]+`)|[\\`*_[\]<>&~|$#@]/g, (mark, name) => name ?? `\\${mark}`);
+  return printable(sentence).replace(
+    /(`[^`]+`)|[\\`*_[\]<>&~|$#@]/g,
+    (mark, name) => name ?? `\\${mark}`,
+  );
 }

@@ -11,7 +11,10 @@ import { code, count, exchangeName } from "../terminal.js";
 export function headline(diffs) {
   const routing = diffs.flatMap((diff) => diff.routing).length;
   const settings = diffs.flatMap((diff) => diff.settings).length;
-  const counts = [routing && count(routing, "routing change"), settings && count(settings, "changed setting")];
+  const counts = [
+    routing && count(routing, "routing change"),
+    settings && count(settings, "changed setting"),
+  ];
   const found = counts.filter(Boolean).join(" and ");
   if (diffs.every(({ complete }) => complete)) return found || "No change of routing or settings";
   return `${found || "No change found"}, but not all was compared`;

@@ -25,7 +25,11 @@ export default async function check(args, options) {
   const findings = [...vhosts].flatMap(([vhost, topology]) => {
     const found = engine.checkWithParts(topology).filter(([{ rule }]) => !ignored.includes(rule));
     free(topology);
-    return found.map(([finding, parts]) => ({ vhost, ...finding, locations: locate(vhost, parts) }));
+    return found.map(([finding, parts]) => ({
+      vhost,
+      ...finding,
+      locations: locate(vhost, parts),
+    }));
   });
   if (options.json || options.format === "json") {
     await printJson(findings);
@@ -45,7 +49,9 @@ function ruleList(typed) {
   if (unknown === undefined) return rules;
   const words = unknown.split(/[-_]/);
   const alike = known.filter((rule) => rule.split("-").some((word) => words.includes(word)));
-  const offer = alike.length ? `Did you mean ${alike.join(" or ")}?` : `The rules: ${known.join(", ")}`;
+  const offer = alike.length
+    ? `Did you mean ${alike.join(" or ")}?`
+    : `The rules: ${known.join(", ")}`;
   throw new Error(`--ignore: there is no rule ${code(unknown)}. ${offer}`);
 }
 

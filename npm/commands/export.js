@@ -10,14 +10,10 @@ import { note, print } from "../terminal.js";
  */
 export default async function exportTo(args, { vhost, to }) {
   const topologies = [...(await readAll(args, { vhost })).vhosts.values()];
-  const format = to.trim().toLowerCase();
-  if (topologies.length > 1 && format === "definitions") {
-    await print(engine.allDefinitions(topologies));
-    return 0;
-  }
-  await print(topologies.map((topology) => topology.export(to)).join("\n"));
-  if (topologies.length > 1) {
-    note(`These are ${topologies.length} files, one for each vhost. --vhost gives one alone.`);
+  const files = engine.exportAll(topologies, to);
+  await print(files.join("\n"));
+  if (files.length > 1) {
+    note(`These are ${files.length} files, one for each vhost. --vhost gives one alone.`);
   }
   return 0;
 }

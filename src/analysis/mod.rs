@@ -14,6 +14,8 @@ pub mod sketch;
 pub mod survey;
 
 pub use capacity::{Capacity, capacity};
+#[cfg(feature = "tools")]
+pub use check::rule_names;
 pub use check::{
     Brokers, Finding, Fix, Flaw, Outcome, Part, Severity, Written, check, check_file, only,
     plugin_of_policy_key, policy_verdict, problems,

@@ -2,6 +2,8 @@
 
 mod broker;
 #[cfg(feature = "tools")]
+mod command;
+#[cfg(feature = "tools")]
 mod convert;
 #[cfg(feature = "page")]
 mod page;

@@ -15,7 +15,7 @@ const TYPES: &str = include_str!("../../npm/results.d.ts");
 
 /// A drawing, or one virtual host of a broker's definitions. It never changes.
 #[wasm_bindgen]
-pub struct Topology(api::Topology);
+pub struct Topology(pub(super) api::Topology);
 
 impl Topology {
     pub(crate) fn from_document(document: Rc<Document>, report: Option<Rc<Report>>) -> Self {
@@ -141,7 +141,7 @@ fn string(value: &JsValue, what: &str) -> Result<String, JsError> {
         .ok_or_else(|| JsError::new(&format!("{what} must be a string.")))
 }
 
-fn plain(result: &impl Serialize) -> JsValue {
+pub(super) fn plain(result: &impl Serialize) -> JsValue {
     let value = serde_wasm_bindgen::to_value(result).ok();
     value.expect("results hold only text, doubles, flags and lists")
 }

@@ -1,5 +1,22 @@
 import { expect, test } from "@playwright/test";
-import { answer, centre, choose, expectQueues, fast, link, node, open, openEmpty, play, printed, queues, select, tab, type, violations } from "./helpers.js";
+import {
+  answer,
+  centre,
+  choose,
+  expectQueues,
+  fast,
+  link,
+  node,
+  open,
+  openEmpty,
+  play,
+  printed,
+  queues,
+  select,
+  tab,
+  type,
+  violations,
+} from "./helpers.js";
 
 /** Presses Tab until the focus is on this, as someone without a pointer would. */
 async function tabTo(page, locator, key = "Tab") {

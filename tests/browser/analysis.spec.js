@@ -121,7 +121,9 @@ test("what if stays with its drawing, and queues alone take a rate", async ({ pa
   await expect(row(section(page, "is now direct"), "Network egress")).toHaveClass("down");
   await page.evaluate(() => window.playground.open('{"queues":[{"name":"q"}]}'));
   await page.getByRole("button", { name: "Add traffic" }).click();
-  await expect(section(page, "What if").getByLabel("Rate a second", { exact: true })).toHaveValue("100");
+  await expect(section(page, "What if").getByLabel("Rate a second", { exact: true })).toHaveValue(
+    "100",
+  );
 });
 
 test("an import is costed from a typed rate", async ({ page }) => {

@@ -1,5 +1,16 @@
 import { expect, test } from "@playwright/test";
-import { centre, choose, expectAccessible, fast, link, node, open, queues, select, type } from "./helpers.js";
+import {
+  centre,
+  choose,
+  expectAccessible,
+  fast,
+  link,
+  node,
+  open,
+  queues,
+  select,
+  type,
+} from "./helpers.js";
 
 const card = (page) => page.locator(".course");
 const press = (page, name) => card(page).getByRole("button", { name, exact: true }).click();

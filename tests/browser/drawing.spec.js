@@ -1,5 +1,22 @@
 import { expect, test } from "@playwright/test";
-import { answer, centre, drag, expectQueues, fast, link, node, open, openEmpty, play, printed, publish, queues, rename, select, type } from "./helpers.js";
+import {
+  answer,
+  centre,
+  drag,
+  expectQueues,
+  fast,
+  link,
+  node,
+  open,
+  openEmpty,
+  play,
+  printed,
+  publish,
+  queues,
+  rename,
+  select,
+  type,
+} from "./helpers.js";
 
 const handle = (page, kind, name) => centre(node(page, kind, name).locator(".handle.out"));
 

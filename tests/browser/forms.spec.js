@@ -3,7 +3,16 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { serve } from "../node/command.js";
 import { management } from "../node/management.js";
-import { choose, expectAccessible, expectQueues, node, open, publish, queues, tab } from "./helpers.js";
+import {
+  choose,
+  expectAccessible,
+  expectQueues,
+  node,
+  open,
+  publish,
+  queues,
+  tab,
+} from "./helpers.js";
 
 const RETRY = `rabbitmqadmin declare exchange name=orders type=topic
 rabbitmqadmin declare exchange name=retry type=fanout
@@ -44,7 +53,9 @@ test("a folder opens", async ({ page }) => {
   await expectQueues(page, ["billing"]);
 });
 
-test("a pasted message fills the publish bar, and its history is told and lit", async ({ page }) => {
+test("a pasted message fills the publish bar, and its history is told and lit", async ({
+  page,
+}) => {
   await open(page, "#example/topic");
   await choose(page, "File", "Paste");
   await page.getByLabel("Text to open").click();
@@ -64,7 +75,9 @@ test("a pasted message fills the publish bar, and its history is told and lit", 
   await expect(page.locator(".story")).toHaveCount(0);
 });
 
-test("a running broker's figures are shown as live, and the drawing is a copy", async ({ page }) => {
+test("a running broker's figures are shown as live, and the drawing is a copy", async ({
+  page,
+}) => {
   const broker = await management();
   const { url, stop } = await serve([broker.url, "--port", "0"]);
   try {

@@ -1,5 +1,18 @@
 import { expect, test } from "@playwright/test";
-import { expectAccessible, fast, link, node, open, play, printed, queues, saved, select, tab, type } from "./helpers.js";
+import {
+  expectAccessible,
+  fast,
+  link,
+  node,
+  open,
+  play,
+  printed,
+  queues,
+  saved,
+  select,
+  tab,
+  type,
+} from "./helpers.js";
 
 const panel = (page) => page.locator(".inspect");
 const field = (page, label) => panel(page).getByLabel(label, { exact: true });

@@ -6,8 +6,14 @@ import { centre, choose, drag, open, saved, tab, type } from "./helpers.js";
 const SEEDS = (process.env.SEEDS ?? "1").split(",").map(Number);
 const STEPS = Number(process.env.STEPS ?? 40);
 
-const inHosts = (entries) => ["shop", "lab"].flatMap((vhost) => entries.map((it) => ({ ...it, vhost })));
-const bind = (source, destination, more) => ({ source, destination, destination_type: "queue", ...more });
+const inHosts = (entries) =>
+  ["shop", "lab"].flatMap((vhost) => entries.map((it) => ({ ...it, vhost })));
+const bind = (source, destination, more) => ({
+  source,
+  destination,
+  destination_type: "queue",
+  ...more,
+});
 const DEFINITIONS = {
   exchanges: inHosts([
     { name: "orders", type: "topic" },
@@ -43,9 +49,14 @@ function moves(page, random) {
     await tab(page, "Inspect");
     const found = await any(`.inspect :is(${selector}):not(:disabled, [aria-disabled])`);
     await found?.evaluate((it) => {
-      for (let fold; (fold = it.closest("details:not([open])")); ) fold.open = true;
+      for (let fold; (fold = it.closest("details:not([open])"));) fold.open = true;
     });
-    return found && [found, await found.evaluate((it) => it.ariaLabel ?? (it.labels[0] ?? it).textContent)];
+    return (
+      found && [
+        found,
+        await found.evaluate((it) => it.ariaLabel ?? (it.labels[0] ?? it).textContent),
+      ]
+    );
   };
   const reload = async () => {
     await page.reload();
@@ -123,10 +134,13 @@ function moves(page, random) {
 }
 
 function isOnCanvas(page, x, y) {
-  return page.evaluate(([x, y]) => {
-    const found = document.elementFromPoint(x, y);
-    return Boolean(found?.closest(".stage") && !found.closest("button, a, summary"));
-  }, [x, y]);
+  return page.evaluate(
+    ([x, y]) => {
+      const found = document.elementFromPoint(x, y);
+      return Boolean(found?.closest(".stage") && !found.closest("button, a, summary"));
+    },
+    [x, y],
+  );
 }
 
 function drawn(page) {
@@ -145,8 +159,17 @@ function form(page) {
       const rows = [...field.querySelectorAll(".pair")];
       const pairs = rows.map((row) => [...row.querySelectorAll("input")].map(valueOf));
       const control = field.querySelector("input, select, textarea");
-      const meant = pairs.map(([name, value]) => `${name}=${value.trim().replace(/^"(.*)"$/, "$1").trim()}`);
-      return { label, value: rows.length ? meant.filter((it) => it !== "=").sort() : control && valueOf(control) };
+      const meant = pairs.map(
+        ([name, value]) =>
+          `${name}=${value
+            .trim()
+            .replace(/^"(.*)"$/, "$1")
+            .trim()}`,
+      );
+      return {
+        label,
+        value: rows.length ? meant.filter((it) => it !== "=").sort() : control && valueOf(control),
+      };
     });
   });
 }
@@ -162,26 +185,47 @@ async function reloadTwin(page, twin) {
 /** Selects in the twin the node or binding whose form the page shows. False if that is not one. */
 async function selectAlike(page, twin) {
   const place = (selector) =>
-    page.locator(selector).evaluateAll((all) => [all.length, all.map((it, at) => it.matches(".selected") && at).filter((at) => at !== false)]);
-  const [[nodes, selected], [labels, picked]] = [await place(".node"), await place(".world .label")];
-  const isWhole = nodes === (await twin.locator(".node").count()) && labels === (await twin.locator(".world .label").count());
+    page
+      .locator(selector)
+      .evaluateAll((all) => [
+        all.length,
+        all.map((it, at) => it.matches(".selected") && at).filter((at) => at !== false),
+      ]);
+  const [[nodes, selected], [labels, picked]] = [
+    await place(".node"),
+    await place(".world .label"),
+  ];
+  const isWhole =
+    nodes === (await twin.locator(".node").count()) &&
+    labels === (await twin.locator(".world .label").count());
   if (!isWhole || selected.length > 1) return false;
   if (selected.length) await twin.locator(".node").nth(selected[0]).press("Enter");
   else if (picked.length) {
     const { x, y } = await centre(twin.locator(".world .label").nth(picked[0]));
     await twin.mouse.click(x, y);
     await drawn(twin);
-    if (!(await twin.locator(".world .label").nth(picked[0]).evaluate((it) => it.matches(".selected")))) return false;
+    if (
+      !(await twin
+        .locator(".world .label")
+        .nth(picked[0])
+        .evaluate((it) => it.matches(".selected")))
+    )
+      return false;
   } else if (await page.locator(".wire.selected").count()) return false;
   await tab(twin, "Inspect");
-  const opened = await page.locator(".inspect .entry").evaluateAll((all) => all.findIndex((it) => it.ariaExpanded === "true"));
+  const opened = await page
+    .locator(".inspect .entry")
+    .evaluateAll((all) => all.findIndex((it) => it.ariaExpanded === "true"));
   if (opened >= 0) await twin.locator(".inspect .entry").nth(opened).dispatchEvent("click");
   await drawn(twin);
   return true;
 }
 
 for (const seed of SEEDS) {
-  test(`a random user's forms show what a reload shows, seed ${seed}`, async ({ page, context }) => {
+  test(`a random user's forms show what a reload shows, seed ${seed}`, async ({
+    page,
+    context,
+  }) => {
     test.setTimeout(STEPS * 10_000);
     const [twin, errors, story] = [await context.newPage(), [], []];
     for (const it of [page, twin]) {
@@ -206,7 +250,10 @@ for (const seed of SEEDS) {
       if ((await page.locator(CONTROLS).count()) && (await selectAlike(page, twin))) {
         const [shown, again] = [await form(page), await form(twin)];
         const isRefused = (at) => "refusal" in (shown[at] ?? {});
-        expect(shown.filter((it, at) => isRefused(at) && !it.refusal), said).toEqual([]);
+        expect(
+          shown.filter((it, at) => isRefused(at) && !it.refusal),
+          said,
+        ).toEqual([]);
         const accepted = (fields) => fields.filter((_, at) => !isRefused(at));
         expect(accepted(again), said).toEqual(accepted(shown));
         compared += 1;

@@ -1,5 +1,19 @@
 import { expect, test } from "@playwright/test";
-import { answer, choose, expectQueues, fast, link, node, open, play, printed, queues, rename, tab, type } from "./helpers.js";
+import {
+  answer,
+  choose,
+  expectQueues,
+  fast,
+  link,
+  node,
+  open,
+  play,
+  printed,
+  queues,
+  rename,
+  tab,
+  type,
+} from "./helpers.js";
 
 test("Share copies a short link that reopens the drawing in a fresh browser", async ({
   page,

@@ -4,9 +4,12 @@ import { expect, test } from "@playwright/test";
 import { Learner } from "./course/learner.js";
 import { choose, expectAccessible, link, open } from "./helpers.js";
 
-const unpack = (address) => inflateSync(Buffer.from(address.split(/#v\d\./)[1], "base64url")).toString();
-const pack = (json) => `https://example.org/#v2.${deflateSync(JSON.stringify(json)).toString("base64url")}`;
-const shown = (page, label) => page.getByRole("dialog").getByLabel(label, { exact: true }).inputValue();
+const unpack = (address) =>
+  inflateSync(Buffer.from(address.split(/#v\d\./)[1], "base64url")).toString();
+const pack = (json) =>
+  `https://example.org/#v2.${deflateSync(JSON.stringify(json)).toString("base64url")}`;
+const shown = (page, label) =>
+  page.getByRole("dialog").getByLabel(label, { exact: true }).inputValue();
 
 async function visit(browser, address) {
   const page = await (await browser.newContext()).newPage();
@@ -22,10 +25,14 @@ async function paste(page, text) {
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
-test("a teacher writes a lesson, a student takes it, and a class is marked", async ({ page, browser }) => {
+test("a teacher writes a lesson, a student takes it, and a class is marked", async ({
+  page,
+  browser,
+}) => {
   test.slow();
   const teacher = new Learner(page);
-  const write = (label, text) => teacher.type(teacher.card.getByLabel(label, { exact: true }), text);
+  const write = (label, text) =>
+    teacher.type(teacher.card.getByLabel(label, { exact: true }), text);
   await open(page, "#example/topic");
   const working = await link(page);
   await choose(page, "Lessons", "Make an exercise");
@@ -50,16 +57,27 @@ test("a teacher writes a lesson, a student takes it, and a class is marked", asy
   await expect(page.locator(".node.pointed")).toHaveAccessibleName("exchange home");
   await teacher.press("Back to editing");
   await teacher.press("Get the links");
-  const [sealed, whole] = [await shown(page, "Link for students"), await shown(page, "Link with solutions")];
-  await expect(page.getByRole("dialog")).toContainText("A solution of step 2: step 3 starts from one");
+  const [sealed, whole] = [
+    await shown(page, "Link for students"),
+    await shown(page, "Link with solutions"),
+  ];
+  await expect(page.getByRole("dialog")).toContainText(
+    "A solution of step 2: step 3 starts from one",
+  );
   expect(await shown(page, "Embed code")).toContain('allow="clipboard-write"');
-  expect([unpack(sealed).includes('"solution"'), unpack(whole).includes('"solution"')]).toEqual([false, true]);
+  expect([unpack(sealed).includes('"solution"'), unpack(whole).includes('"solution"')]).toEqual([
+    false,
+    true,
+  ]);
   await expectAccessible(page);
 
   const student = await visit(browser, sealed);
   await student.press("Next");
   await expect(student.card).toContainText("Every <b>light</b> must work.");
-  for (const [from, to] of [["lamp", "*.*.light"], ["*.*.light", "#.#.light"]]) {
+  for (const [from, to] of [
+    ["lamp", "*.*.light"],
+    ["*.*.light", "#.#.light"],
+  ]) {
     await student.rekey(from, to);
     await student.press("Check my answer");
   }
@@ -78,18 +96,34 @@ test("a teacher writes a lesson, a student takes it, and a class is marked", asy
   await page.getByRole("button", { name: "Mark answers" }).click();
   const sheet = page.getByRole("dialog");
   await expect(sheet).toContainText("0 answers marked");
-  await paste(page, `From: pupil@example.org\nHere it is: ${answer}\n\nAgain: ${answer}\nCut: ${answer.slice(0, -60)}`);
+  await paste(
+    page,
+    `From: pupil@example.org\nHere it is: ${answer}\n\nAgain: ${answer}\nCut: ${answer.slice(0, -60)}`,
+  );
   await expect(sheet).toContainText("1 answer marked, 2 not marked");
   await expectAccessible(page);
-  await sheet.getByLabel("Choose files").setInputFiles({ name: "class.csv", mimeType: "text/csv", buffer: Buffer.from(others.join("\r\n")) });
+  await sheet
+    .getByLabel("Choose files")
+    .setInputFiles({
+      name: "class.csv",
+      mimeType: "text/csv",
+      buffer: Buffer.from(others.join("\r\n")),
+    });
   await expect(sheet).toContainText("300 answers marked", { timeout: 60_000 });
-  await expect(sheet.getByRole("listitem").nth(1)).toContainText(/100 students.*Has # from home to lights.*also lets/);
+  await expect(sheet.getByRole("listitem").nth(1)).toContainText(
+    /100 students.*Has # from home to lights.*also lets/,
+  );
 
   await page.reload();
-  await expect(sheet.getByRole("row", { name: "=Pupil" })).toContainText(/1 of 2.*right after 2 tries.*wrong/, { timeout: 60_000 });
+  await expect(sheet.getByRole("row", { name: "=Pupil" })).toContainText(
+    /1 of 2.*right after 2 tries.*wrong/,
+    { timeout: 60_000 },
+  );
   const download = page.waitForEvent("download", { timeout: 60_000 });
   await sheet.getByRole("button", { name: "Export CSV" }).click();
-  expect(readFileSync(await (await download).path(), "utf8")).toContain(`"'=Pupil",1,2,"right after 2 tries","wrong"`);
+  expect(readFileSync(await (await download).path(), "utf8")).toContain(
+    `"'=Pupil",1,2,"right after 2 tries","wrong"`,
+  );
   await sheet.getByRole("button", { name: "Student 0", exact: true }).click();
   await expect(teacher.card).toContainText("The answer of Student 0 does not pass: 0 of 2 right.");
   await expect(page.locator(".label").getByText("#", { exact: true })).toBeVisible();
@@ -112,7 +146,10 @@ test("a lesson of the course is copied and changed", async ({ page }) => {
   await expect(page.getByRole("dialog")).toContainText("Step 5: Its solution fails.");
 });
 
-test("a clicker takes a presented lesson on, and progress moves by a link", async ({ page, browser }) => {
+test("a clicker takes a presented lesson on, and progress moves by a link", async ({
+  page,
+  browser,
+}) => {
   await open(page, "#lesson/topic");
   await choose(page, "File", "Present");
   for (const key of ["PageDown", "PageDown", "PageDown", "PageDown", "PageDown", "PageUp"])
@@ -122,7 +159,9 @@ test("a clicker takes a presented lesson on, and progress moves by a link", asyn
   await choose(page, "Lessons", "Move my progress");
 
   const elsewhere = await visit(browser, await shown(page, "Link"));
-  await expect(elsewhere.page.getByText("Your progress is in this browser now").first()).toBeVisible();
+  await expect(
+    elsewhere.page.getByText("Your progress is in this browser now").first(),
+  ).toBeVisible();
   await choose(elsewhere.page, "Lessons", "4. Topic");
   for (const name of ["Step 2, wrong", "Step 3, right first time"])
     await expect(elsewhere.card.getByRole("button", { name })).toBeVisible();

@@ -8,7 +8,10 @@ import { exportAs, test } from "./hosting.js";
 
 const WASM = "tools/amqp-playground-tools_bg.wasm";
 
-test("a first publish needs none of the files that are counted as later", async ({ page, site }) => {
+test("a first publish needs none of the files that are counted as later", async ({
+  page,
+  site,
+}) => {
   const asked = [];
   page.on("request", (request) => asked.push(request.url().slice(site.url.length)));
   await page.goto(site.url);

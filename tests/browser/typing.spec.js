@@ -16,7 +16,8 @@ import {
 } from "./helpers.js";
 
 // Of rows of names and values, it takes the empty one at the end.
-const TEXT_FIELDS = "input:not([type], [readonly], .pair:not(:last-of-type) *), input[type=search], textarea";
+const TEXT_FIELDS =
+  "input:not([type], [readonly], .pair:not(:last-of-type) *), input[type=search], textarea";
 
 const field = (page, label) => page.getByLabel(label, { exact: true });
 const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -96,7 +97,7 @@ test("every text field takes a whole word while messages flow, and keeps the foc
     const wanted = [];
     for (const [place, input] of inputs.entries()) {
       const { label, numeric, saves } = await input.evaluate((it) => {
-        for (let fold; (fold = it.closest("details:not([open])")); ) fold.open = true;
+        for (let fold; (fold = it.closest("details:not([open])"));) fold.open = true;
         return {
           label: it.labels[0]?.textContent ?? it.ariaLabel,
           numeric: it.inputMode === "decimal",
@@ -124,13 +125,18 @@ test("every text field takes a whole word while messages flow, and keeps the foc
     }
     await finish?.(page);
     const drawing = JSON.stringify(await saved(page));
-    expect(wanted.filter((word) => !drawing.includes(word)), form).toEqual([]);
+    expect(
+      wanted.filter((word) => !drawing.includes(word)),
+      form,
+    ).toEqual([]);
   }
   // These have no meaning on a classic queue, or take no such word.
   expect(refused).toEqual(["Delivery limit"]);
 });
 
-test("a header is typed by hand, and Publish stops at what it would leave out", async ({ page }) => {
+test("a header is typed by hand, and Publish stops at what it would leave out", async ({
+  page,
+}) => {
   await open(page, "#example/headers");
   const sent = async () => {
     await tab(page, "Why");
@@ -174,7 +180,9 @@ test("a prompt's answer is kept when the user turns elsewhere, or stops them", a
   await expect(page.locator(".prompt input")).toBeFocused();
   await type(page.locator(".prompt input"), "bulbs");
   await button(page, "Publish").click();
-  await expect.poll(async () => (await queues(page))[0]).toMatchObject({ name: "bulbs", enqueued: 1 });
+  await expect
+    .poll(async () => (await queues(page))[0])
+    .toMatchObject({ name: "bulbs", enqueued: 1 });
 });
 
 test("a dead-letter key waits for its exchange, and a refusal that is left is told", async ({

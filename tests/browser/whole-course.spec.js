@@ -30,26 +30,41 @@ const WINDOWS = {
 /** Runs in the page: the controls, nodes and labels that are cut off, and the text that is tiny. */
 function faults(app, least) {
   const found = [];
-  for (const part of app.querySelectorAll(".course-choices label, .course-buttons button, .node:not(.house)")) {
+  for (const part of app.querySelectorAll(
+    ".course-choices label, .course-buttons button, .node:not(.house)",
+  )) {
     const box = part.getBoundingClientRect();
     const frame = part.closest(".course-choices, .course, .stage").getBoundingClientRect();
-    const out = Math.max(frame.top - box.top, box.bottom - Math.min(frame.bottom, innerHeight), frame.left - box.left, box.right - frame.right);
+    const out = Math.max(
+      frame.top - box.top,
+      box.bottom - Math.min(frame.bottom, innerHeight),
+      frame.left - box.left,
+      box.right - frame.right,
+    );
     if (out > 1) found.push(`cut off: ${part.textContent}`);
   }
   const world = app.querySelector(".world");
   const zoom = new DOMMatrix(getComputedStyle(world).transform).a;
   for (const text of world.querySelectorAll(".name, .label"))
-    if (parseFloat(getComputedStyle(text).fontSize) * zoom < least) found.push(`tiny: ${text.textContent}`);
+    if (parseFloat(getComputedStyle(text).fontSize) * zoom < least)
+      found.push(`tiny: ${text.textContent}`);
   return found;
 }
 
 async function take(me, step, expected) {
   await expect(me.card.getByRole("heading", { level: 2 }).first()).toContainText(step.title);
-  await expect.poll(() => me.view.locator(".app").evaluate(faults, LEAST_TEXT_PX), { intervals: [30] }).toEqual([]);
-  if (process.env.SHOTS) await me.page.screenshot({ path: `${process.env.SHOTS}/${me.view === me.page ? "full" : "frame"}-${step.title.replace(/\W+/g, "-")}.png`, clip: me.view === me.page ? undefined : { x: 8, y: 8, width: 604, height: 404 } });
+  await expect
+    .poll(() => me.view.locator(".app").evaluate(faults, LEAST_TEXT_PX), { intervals: [30] })
+    .toEqual([]);
+  if (process.env.SHOTS)
+    await me.page.screenshot({
+      path: `${process.env.SHOTS}/${me.view === me.page ? "full" : "frame"}-${step.title.replace(/\W+/g, "-")}.png`,
+      clip: me.view === me.page ? undefined : { x: 8, y: 8, width: 604, height: 404 },
+    });
   if (step.kind === "watch") return me.press("Watch");
   if (step.kind === "predict") {
-    for (const name of expected.answer) await me.card.getByRole("checkbox", { name, exact: true }).check();
+    for (const name of expected.answer)
+      await me.card.getByRole("checkbox", { name, exact: true }).check();
     return me.press(expected.answer.length ? "Check my guess" : "Check: none of them");
   }
   await TASKS[step.title](me);

@@ -1,6 +1,18 @@
 // The Why and Log panels, the routing table, and rewinding.
 import { expect, test } from "@playwright/test";
-import { expectAccessible, fast, node, open, play, printed, publish, queues, select, tab, type } from "./helpers.js";
+import {
+  expectAccessible,
+  fast,
+  node,
+  open,
+  play,
+  printed,
+  publish,
+  queues,
+  select,
+  tab,
+  type,
+} from "./helpers.js";
 
 const panel = (page) => page.getByRole("tabpanel");
 const card = (page, queue) => panel(page).getByRole("article", { name: queue, exact: true });

@@ -28,7 +28,10 @@ async function started(t, options) {
 
 test("a broker is read in pages, behind a prefix and without statistics, by GET alone", async (t) => {
   const broker = await started(t, { spare: 1100, prefix: "/mq", statistics: false });
-  const { stdout } = await run(["export", `http://ada@${broker.host}/#/queues`, "--to", "definitions"], { AMQP_PLAYGROUND_PASSWORD: PASSWORD });
+  const { stdout } = await run(
+    ["export", `http://ada@${broker.host}/#/queues`, "--to", "definitions"],
+    { AMQP_PLAYGROUND_PASSWORD: PASSWORD },
+  );
   const { queues, bindings } = JSON.parse(stdout);
   assert.deepEqual([queues.length, bindings[0].routing_key], [1101, "order.*.paid"]);
   assert.ok(broker.requests.every((request) => request.startsWith("GET /mq/api/")));
@@ -39,7 +42,10 @@ test("diff finds a broker's drift from a folder", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "amqp-playground-"));
   mkdirSync(join(folder, ".terraform"));
   writeFileSync(join(folder, ".terraform/old.sh"), "rabbitmqadmin -V shop declare queue name=old");
-  writeFileSync(join(folder, "main.tf"), (await run(["export", broker.url, "--to", "terraform"])).stdout);
+  writeFileSync(
+    join(folder, "main.tf"),
+    (await run(["export", broker.url, "--to", "terraform"])).stdout,
+  );
   assert.equal((await run(["diff", folder, broker.url])).status, 0);
   broker.lists.bindings[0].routing_key = "order.eu.paid";
   assert.match((await run(["diff", folder, broker.url])).stdout, /billing/);
@@ -67,9 +73,14 @@ test("each way of failing has its own words, and none has the password", async (
 
 test("a private CA is trusted once it is named", async (t) => {
   const pem = join(mkdtempSync(join(tmpdir(), "amqp-playground-")), "broker.pem");
-  const options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=broker -addext subjectAltName=IP:127.0.0.1";
-  execFileSync("openssl", [...options.split(" "), "-keyout", `${pem}.key`, "-out", pem], { stdio: "pipe" });
-  const broker = await started(t, { tls: { cert: readFileSync(pem), key: readFileSync(`${pem}.key`) } });
+  const options =
+    "req -x509 -newkey rsa:2048 -nodes -subj /CN=broker -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...options.split(" "), "-keyout", `${pem}.key`, "-out", pem], {
+    stdio: "pipe",
+  });
+  const broker = await started(t, {
+    tls: { cert: readFileSync(pem), key: readFileSync(`${pem}.key`) },
+  });
   assert.match((await run(["check", broker.url])).stderr, /not trusted.*NODE_EXTRA_CA_CERTS/);
   assert.equal((await run(["check", broker.url], { NODE_EXTRA_CA_CERTS: pem })).status, 0);
 });
@@ -85,7 +96,10 @@ test("the relay gives its own page a few reads, and nothing to anybody else", as
     billing: { ready: 1204, unacked: 3, consumers: 2, incoming: 120, outgoing: 80.4 },
   });
   for (const path of ["/", `/broker/${key}/topology`, `/broker/${key}/name`]) {
-    assert.doesNotMatch(await (await fetch(new URL(path, url))).text(), new RegExp(`s3cret|${key}`));
+    assert.doesNotMatch(
+      await (await fetch(new URL(path, url))).text(),
+      new RegExp(`s3cret|${key}`),
+    );
   }
   const before = broker.requests.length;
   for (const [status, path, options] of [

@@ -106,7 +106,10 @@ test("check chooses its vhost, rules and severity", () => {
   assert.deepEqual([status("--vhost", "shop"), status("--vhost", "small")], [0, 1]);
   assert.equal(status(...ignore), 0);
   const warned = (...args) => run(["check", "-", ...args], SOUND.replace("*.paid", "paid*")).status;
-  assert.deepEqual([warned(), warned("--fail-on", "warning"), warned("--fail-on", "hint")], [0, 1, 1]);
+  assert.deepEqual(
+    [warned(), warned("--fail-on", "warning"), warned("--fail-on", "hint")],
+    [0, 1, 1],
+  );
 });
 
 test("check --broker judges the file as that broker would", () => {
@@ -155,21 +158,43 @@ test("test fails by the expectation that does not hold, in the vhost that it nam
 
 test("explain gives the library's reasons, and reads a header as the page does", () => {
   const message = { exchange: "orders", routing_key: "order.paid" };
-  const { stdout } = run(["explain", FILE, "--exchange", "orders", "--key", "order.paid", "--json"]);
+  const { stdout } = run([
+    "explain",
+    FILE,
+    "--exchange",
+    "orders",
+    "--key",
+    "order.paid",
+    "--json",
+  ]);
   assert.deepEqual(JSON.parse(stdout), Topology.parse(SOUND).explain(message));
 
   const definitions = JSON.parse(SOUND.replace("topic", "headers"));
   definitions.bindings.forEach((it, at) => (it.arguments = { n: [1, "1"][at], url: "a=b" }));
   const reached = (header) => {
-    const args = ["explain", "-", "--exchange", "orders", "--header", header, "--header", "url=a=b"];
-    return /reaches 1 of 2 queues\.\s+reaches (\w+)/.exec(run(args, JSON.stringify(definitions)).stdout)?.[1];
+    const args = [
+      "explain",
+      "-",
+      "--exchange",
+      "orders",
+      "--header",
+      header,
+      "--header",
+      "url=a=b",
+    ];
+    return /reaches 1 of 2 queues\.\s+reaches (\w+)/.exec(
+      run(args, JSON.stringify(definitions)).stdout,
+    )?.[1];
   };
   assert.deepEqual(["n=1", 'n="1"'].map(reached), ["billing", "audit"]);
 });
 
 test("export covers every vhost unless one is chosen, and a link holds one", () => {
   const output = (...args) => run([...args, "-"], withMistake()).stdout;
-  assert.deepEqual(Topology.parse(output("export", "--to", "definitions")).vhosts, ["shop", "small"]);
+  assert.deepEqual(Topology.parse(output("export", "--to", "definitions")).vhosts, [
+    "shop",
+    "small",
+  ]);
   assert.match(output("export", "--to", "python"), /billing.*jobs/s);
   const small = Topology.parse(withMistake(), "small");
   assert.equal(output("export", "--to", "go", "--vhost", "small"), small.export("go"));

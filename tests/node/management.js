@@ -46,19 +46,22 @@ export async function management({ spare = 0, prefix = "", statistics = true, tl
     lists.exchanges[0].message_stats = rates({ publish_in: 120 });
   }
   const requests = [];
-  const server = (tls ? https : http).createServer(tls ?? {}, ({ method, url, headers }, response) => {
-    requests.push(`${method} ${url}`);
-    const { pathname, searchParams } = new URL(url, "http://localhost");
-    const list = lists[pathname.slice(`${prefix}/api/`.length).split("/")[0]];
-    const send = (status, body) => response.writeHead(status).end(JSON.stringify(body));
-    if (!pathname.startsWith(`${prefix}/api/`)) return send(404, {});
-    if (headers.authorization !== `Basic ${btoa(`ada:${PASSWORD}`)}`) return send(401, {});
-    if (!list) return send(400, {});
-    const [page, size] = ["page", "page_size"].map((name) => Number(searchParams.get(name)));
-    if (!page) return send(200, list);
-    const items = list.slice((page - 1) * size, page * size);
-    send(200, { items, page_count: Math.ceil(list.length / size), filtered_count: list.length });
-  });
+  const server = (tls ? https : http).createServer(
+    tls ?? {},
+    ({ method, url, headers }, response) => {
+      requests.push(`${method} ${url}`);
+      const { pathname, searchParams } = new URL(url, "http://localhost");
+      const list = lists[pathname.slice(`${prefix}/api/`.length).split("/")[0]];
+      const send = (status, body) => response.writeHead(status).end(JSON.stringify(body));
+      if (!pathname.startsWith(`${prefix}/api/`)) return send(404, {});
+      if (headers.authorization !== `Basic ${btoa(`ada:${PASSWORD}`)}`) return send(401, {});
+      if (!list) return send(400, {});
+      const [page, size] = ["page", "page_size"].map((name) => Number(searchParams.get(name)));
+      if (!page) return send(200, list);
+      const items = list.slice((page - 1) * size, page * size);
+      send(200, { items, page_count: Math.ceil(list.length / size), filtered_count: list.length });
+    },
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const host = `127.0.0.1:${server.address().port}${prefix}`;
   return {

@@ -44,9 +44,11 @@ function newestFirst({ Broker }, size) {
   const ids = times(size, (index) => `m${index}`);
   broker.apply({ op: "queue.declare", name: "jobs" });
   broker.apply({ op: "basic.consume", queue: "jobs", consumer: "worker" });
-  for (const id of ids) broker.apply({ op: "basic.publish", exchange: "", routing_key: "jobs", id });
+  for (const id of ids)
+    broker.apply({ op: "basic.publish", exchange: "", routing_key: "jobs", id });
   return () => {
-    for (const id of ids.reverse()) assert(broker.apply({ op: "basic.ack", consumer: "worker", id }).ok);
+    for (const id of ids.reverse())
+      assert(broker.apply({ op: "basic.ack", consumer: "worker", id }).ok);
   };
 }
 
@@ -58,8 +60,16 @@ function chain({ Topology }, size) {
 
 /** @type {[string, number, Case][]} */
 const CASES = [
-  ["Open and check N queues, with N/10 policies that have `\\|`", 10_000, policies((n) => `^(queue-${n}|team-${n})$`)],
-  ["The same, with policies that have no plain text", 10_000, policies((n) => `^[a-z]{${1 + (n % 9)}}\\W\\d{${1 + (n % 7)},${8 + n}}$`)],
+  [
+    "Open and check N queues, with N/10 policies that have `\\|`",
+    10_000,
+    policies((n) => `^(queue-${n}|team-${n})$`),
+  ],
+  [
+    "The same, with policies that have no plain text",
+    10_000,
+    policies((n) => `^[a-z]{${1 + (n % 9)}}\\W\\d{${1 + (n % 7)},${8 + n}}$`),
+  ],
   ["Explain a key of 121 words to N wildcard bindings as long", 8000, longBindings],
   ["Explain N `CC` keys to N bindings", 8000, manyKeys],
   ["Ack N messages, newest first", 40_000, newestFirst],

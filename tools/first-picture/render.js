@@ -18,11 +18,16 @@ Object.defineProperties(window.HTMLElement.prototype, {
 });
 /** @param {Request} request */
 const fetchFile = async ({ url }) =>
-  new window.Response(readFileSync(join(site, new URL(url, window.location.href).pathname), "utf8"));
+  new window.Response(
+    readFileSync(join(site, new URL(url, window.location.href).pathname), "utf8"),
+  );
 
 // The wasm looks for the browser's classes and functions on the global object.
 for (const name of Object.keys(window)) {
-  if (/^[A-Z]/.test(name) && (!(name in globalThis) || /Event|Request|Response|Headers/.test(name))) {
+  if (
+    /^[A-Z]/.test(name) &&
+    (!(name in globalThis) || /Event|Request|Response|Headers/.test(name))
+  ) {
     Reflect.set(globalThis, name, Reflect.get(window, name));
   }
 }

@@ -212,7 +212,9 @@ class Export:
                 got = [tail.partition("\n")[0] for tail in tails]
                 raise Mismatch(f"{name} received\nplayground: {lines}\nRabbitMQ:   {got}")
 
-    def compare_broker(self, witness: Witness, messages: list[Json], labels: dict[str, str]) -> None:
+    def compare_broker(
+        self, witness: Witness, messages: list[Json], labels: dict[str, str]
+    ) -> None:
         left_out = [*self.exclusive, *labels]
         declared = topology(witness.http("GET", "definitions"), left_out)
         if differences := declared ^ topology(self.definitions, left_out):

@@ -28,14 +28,20 @@ def exchange(channel: Channel, name: str, kind: str, **more: Any) -> None:
     channel.exchange_declare(name, kind, durable=True, **more)
 
 
-def queue(channel: Channel, name: str, source: str, key: str = "", args: Json | None = None) -> None:
+def queue(
+    channel: Channel, name: str, source: str, key: str = "", args: Json | None = None
+) -> None:
     channel.queue_declare(name, durable=True, arguments=args)
     if source:
         channel.queue_bind(name, source, key)
 
 
 def dies_to(target: str, key: str | None = None, ttl: int | None = None) -> Json:
-    given = {"x-dead-letter-exchange": target, "x-dead-letter-routing-key": key, "x-message-ttl": ttl}
+    given = {
+        "x-dead-letter-exchange": target,
+        "x-dead-letter-routing-key": key,
+        "x-message-ttl": ttl,
+    }
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -148,7 +154,10 @@ def main() -> None:
     for system in systems:
         default = {"default_queue_type": "quorum"} if system is nservicebus else {}
         put(f"vhosts/{system.__name__}", {"description": "In use", "tags": "live"} | default)
-        put(f"permissions/{system.__name__}/guest", dict.fromkeys(["configure", "write", "read"], ".*"))
+        put(
+            f"permissions/{system.__name__}/guest",
+            dict.fromkeys(["configure", "write", "read"], ".*"),
+        )
     connections = []  # exclusive queues last as long as these
     for vhost, fill in hosts.items():
         parameters = pika.ConnectionParameters("127.0.0.1", PORT, vhost, heartbeat=0)

@@ -67,7 +67,9 @@ def server(*arguments: str) -> None:
 
 
 def enable_plugins(plugins: list[str], first: str = "ok") -> None:
-    names = ",".join(f"rabbitmq_{it}" for it in ["management", "consistent_hash_exchange", *plugins])
+    names = ",".join(
+        f"rabbitmq_{it}" for it in ["management", "consistent_hash_exchange", *plugins]
+    )
     file = "F = rabbit_plugins:enabled_plugins_file()"
     write = f"ok = rabbit_file:write_term_file(F, [[{names}]])"
     server("ctl", "eval", f"{first}, {file}, {write}, {{ok, _, _}} = rabbit_plugins:ensure(F).")
@@ -141,7 +143,9 @@ def observe(case: Json) -> Json | None:
     text = case["text"] if "text" in case else compact(case["file"])
     clean()
     try:
-        reply = call("POST", f"definitions/{quote(case.get('into', ''), safe='')}".rstrip("/"), text)
+        reply = call(
+            "POST", f"definitions/{quote(case.get('into', ''), safe='')}".rstrip("/"), text
+        )
         if not reply.ok:
             return {"accepted": False, "reason": shorten(reply)}
         declared = surprises(json.loads(text.removeprefix("\ufeff")))

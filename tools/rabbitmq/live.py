@@ -50,7 +50,9 @@ def load(definitions: dict[str, Any]) -> None:
 
 def logins() -> dict[str, Any]:
     def rights(user: str, pattern: str) -> dict[str, str]:
-        return {"user": user, "vhost": "shop"} | dict.fromkeys(("configure", "write", "read"), pattern)
+        return {"user": user, "vhost": "shop"} | dict.fromkeys(
+            ("configure", "write", "read"), pattern
+        )
 
     return {
         "users": [{"name": "watcher", "password": "only looks", "tags": ["management"]}],

@@ -143,3 +143,8 @@ pub fn problems(findings: &[Finding]) -> Map<Id, &Finding> {
     }
     problems
 }
+
+#[cfg(feature = "tools")]
+pub fn rule_names() -> impl Iterator<Item = &'static str> {
+    RULES.iter().map(|rule| rule.name)
+}

@@ -1,11 +1,10 @@
 //! What the command needs beyond the public API: every virtual host at once, and what a finding is about.
-#![allow(dead_code)]
 
 use serde::Serialize;
 
 use super::{Error, Topology, open};
 use crate::analysis::{Finding, Part};
-use crate::interop;
+use crate::interop::{self, Format};
 
 /// A part of a topology, as a definitions file would list it.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -24,15 +23,15 @@ impl Topology {
         Ok(all.into_iter().map(Self::from_opened).collect())
     }
 
-    /// Its name in `vhosts`.
-    pub(crate) fn vhost(&self) -> &str {
-        self.report
-            .as_ref()
-            .map_or(&self.document.settings.vhost, |it| &it.vhost)
-    }
-
-    pub(crate) fn all_definitions(all: &[&Self]) -> String {
-        interop::all_definitions(&all.iter().map(|it| &*it.document).collect::<Vec<_>>())
+    /// One file for all, if the format can hold several virtual hosts, and otherwise one for each.
+    pub(crate) fn export_all(all: &[&Self], format: &str) -> Result<Vec<String>, Error> {
+        let documents: Vec<_> = all.iter().map(|it| &*it.document).collect();
+        Ok(match Format::from_name(format).map_err(Error::new)? {
+            Format::Definitions => vec![interop::all_definitions(&documents)],
+            Format::Terraform => vec![interop::forms::to_terraform(&documents)],
+            Format::Operator => vec![interop::forms::to_operator(&documents)],
+            format => documents.iter().map(|it| format.write(it)).collect(),
+        })
     }
 
     pub(crate) fn about<'a>(&'a self, finding: &'a Finding) -> Vec<About<'a>> {
@@ -73,10 +72,7 @@ mod tests {
         let text = r#"{"vhosts": [{"name": "b"}, {"name": "a"}], "queues": [
             {"vhost": "a", "name": "q", "durable": "true"}, {"vhost": "b", "name": "q"}, {"vhost": "b", "name": "r"}]}"#;
         let all = Topology::parse_all(text).unwrap();
-        assert_eq!(
-            all.iter().map(Topology::vhost).collect::<Vec<_>>(),
-            ["a", "b"]
-        );
+        assert_eq!(all[0].vhosts(), ["a", "b"]);
         let findings = all[0].findings();
         let about = About {
             list: "queues",
@@ -88,7 +84,9 @@ mod tests {
         // The fullest host alone stands for the file.
         assert!(Topology::parse(text, None).unwrap().check()[0].refused);
 
-        let again = Topology::parse_all(&Topology::all_definitions(&[&all[0], &all[1]])).unwrap();
+        let files = |format| Topology::export_all(&[&all[0], &all[1]], format).unwrap();
+        assert_eq!([files("terraform").len(), files("go").len()], [1, 2]);
+        let again = Topology::parse_all(&files("definitions")[0]).unwrap();
         assert!(again.len() == 2 && again.iter().all(|it| it.check().is_empty()));
     }
 }

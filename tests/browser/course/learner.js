@@ -99,7 +99,10 @@ export class Learner {
 
   /** Clicks the line that runs between two nodes, and deletes it. */
   async disconnect(from, to) {
-    const [start, end] = [await this.node(from).elementHandle(), await this.node(to).elementHandle()];
+    const [start, end] = [
+      await this.node(from).elementHandle(),
+      await this.node(to).elementHandle(),
+    ];
     const spot = await this.view.locator(".stage").evaluate(
       (stage, ends) => {
         const at = (path, share) =>

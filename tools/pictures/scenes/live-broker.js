@@ -29,7 +29,9 @@ const figures = {
 /** @type {import("../main.js").Scene} */
 export async function liveBroker(page) {
   for (const [read, json] of Object.entries({ name, topology: { name, definitions }, figures })) {
-    await page.route(`**/broker/*/${read}?*`, (route) => route.fulfill({ body: JSON.stringify(json) }));
+    await page.route(`**/broker/*/${read}?*`, (route) =>
+      route.fulfill({ body: JSON.stringify(json) }),
+    );
   }
   await page.addInitScript(() => {
     const meta = Object.assign(document.createElement("meta"), { name: "amqp-playground-command" });

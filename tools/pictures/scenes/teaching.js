@@ -38,7 +38,10 @@ export async function teachingMarks(page) {
   const exercise = inflateSync(Buffer.from(address.split(/#v\d\./)[1] ?? "", "base64url"));
   /** @param {string} destination @param {string} key @param {object} report */
   const rebound = (destination, key, report) => ({
-    drawing: { unbind: [{ destination }], bindings: [{ source: "home", destination, routing_key: key }] },
+    drawing: {
+      unbind: [{ destination }],
+      bindings: [{ source: "home", destination, routing_key: key }],
+    },
     ...report,
   });
   const links = [1, 2, 3, 4, 5, 6].map((number) => {
@@ -57,7 +60,9 @@ export async function teachingMarks(page) {
   });
   await press(page, "Mark answers…");
   const buffer = Buffer.from([...links, links[0]?.slice(0, 900)].join("\n"));
-  await page.getByLabel("Choose files").setInputFiles({ name: "inbox.txt", mimeType: "text/plain", buffer });
+  await page
+    .getByLabel("Choose files")
+    .setInputFiles({ name: "inbox.txt", mimeType: "text/plain", buffer });
   await page.getByText("6 answers marked").waitFor();
   return page.getByRole("dialog");
 }

@@ -54,7 +54,6 @@ pub fn is_simulated_policy_key(key: &str) -> bool {
 }
 
 /// What this broker says to the policy as it is written.
-#[allow(dead_code, reason = "Check holds a file to it")]
 pub fn validate_policy(
     spec: &PolicySpec,
     tier: PolicyTier,

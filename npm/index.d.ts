@@ -22,6 +22,10 @@ export class Topology {
   static parse(text: string, vhost?: string): Topology;
   readonly vhosts: string[];
   readonly warnings: string[];
+  /** For definitions, the version that they name chooses. */
+  readonly dialect: Dialect;
+  /** The same topology, as if its text were given to that broker. */
+  withDialect(dialect: Dialect): Topology;
   /** A fresh broker with this topology declared. */
   broker(): Broker;
   explain(message: Message): Explanation[];

@@ -67,9 +67,9 @@ async function files(client, overview, vhosts) {
   const { long } = PATIENCE_MS;
   const header = {
     ...Object.fromEntries(VERSIONS.map((key) => [key, overview[key]])),
-    vhosts: vhosts.map(({ name, default_queue_type: type }) => ({
+    vhosts: vhosts.map(({ name, description, tags, default_queue_type: type }) => ({
       name,
-      metadata: type && type !== "undefined" ? { default_queue_type: type } : undefined,
+      metadata: { description, tags, default_queue_type: type === "undefined" ? undefined : type },
     })),
   };
   /** @type {(path: string, more: string) => Promise<import("./client.js").Answer[]>} */

@@ -56,9 +56,9 @@ const key = (node) => JSON.stringify(node);
  * @param {VhostDiff} diff
  */
 function nodeMarks(diff) {
-  /** @type {Map<string, { mark: keyof COLOURS, words: string[] }>} */
+  /** @type {Map<string, { mark: keyof typeof COLOURS, words: string[] }>} */
   const marks = new Map();
-  /** @type {(node: Node, mark: keyof COLOURS, word: string) => void} */
+  /** @type {(node: Node, mark: keyof typeof COLOURS, word: string) => void} */
   const add = (node, mark, word) => {
     if (!marks.get(key(node))?.words.push(word)) marks.set(key(node), { mark, words: [word] });
   };

@@ -11,7 +11,7 @@ pub fn sketch(script: &str, details: &str) -> Document {
     let mut json = saved::to_json(&draw(script));
     let details: Value = serde_json::from_str(&format!("{{{details}}}")).expect(details);
     for (name, fields) in details.as_object().unwrap() {
-        let nodes = json["nodes"].as_array().unwrap();
+        let nodes = json["nodes"].as_array().map_or(&[][..], Vec::as_slice);
         let node = nodes.iter().position(|node| node["name"] == **name);
         let target = match (node, name.parse::<usize>()) {
             (Some(index), _) => &mut json["nodes"][index],

@@ -30,7 +30,7 @@ pub fn queue_names(routes: &Routes, queues: &[QueueId]) -> Json {
 }
 
 fn id(message: &Message) -> Json {
-    message.message_id.as_deref().map_or(Json::Null, text)
+    text(&message.id())
 }
 
 pub fn delivery(
@@ -42,7 +42,7 @@ pub fn delivery(
     let own = message
         .own_headers()
         .map(|(name, value)| (name.clone(), value.clone()));
-    let deaths = message.deaths.iter().map(|death| {
+    let deaths = message.extra.deaths.iter().map(|death| {
         object(vec![
             ("queue", text(&death.queue)),
             ("reason", text(death.reason.name())),
@@ -63,8 +63,8 @@ pub fn delivery(
         ("deaths", Json::Array(deaths.collect())),
     ];
     for (name, value) in [
-        ("reply_to", &message.reply_to),
-        ("correlation_id", &message.correlation_id),
+        ("reply_to", &message.extra.reply_to),
+        ("correlation_id", &message.extra.correlation_id),
     ] {
         pairs.extend(value.as_deref().map(|value| (name, text(value))));
     }

@@ -52,8 +52,9 @@ pub fn message(step: &mut Fields, serial: u64) -> Result<Message, ReadError> {
     if let Some(id) = step.optional_text("id")? {
         message.message_id = Some(id.into());
     }
-    let timestamp = step.whole_within("timestamp", 0, i64::MAX)?;
-    message.timestamp = timestamp.map(|seconds| seconds as u64);
+    if let Some(seconds) = step.whole_within("timestamp", 0, i64::MAX)? {
+        message.extra.timestamp = Some(seconds as u64);
+    }
     Ok(message)
 }
 

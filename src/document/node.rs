@@ -3,7 +3,9 @@
 use super::service::{GiveUp, Publish};
 use super::wiring::text_width;
 use super::{Id, Point, Rect};
-use crate::broker::{Dialect, ExchangeType, Message, StreamOffset, Table, Text, Value};
+use crate::broker::{
+    Dialect, ExchangeType, ExtraFields, Message, StreamOffset, Table, Text, Value,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -86,11 +88,14 @@ impl Draft {
             mandatory: self.mandatory,
             persistent: self.persistent,
             priority: self.priority,
-            expiration: self.expiration,
-            message_id: Some(serial.to_string().into()),
-            correlation_id: self.correlation_id.clone(),
-            reply_to: self.reply_to.clone(),
-            ..Message::default()
+            message_id: None,
+            extra: ExtraFields {
+                expiration: self.expiration,
+                correlation_id: self.correlation_id.clone(),
+                reply_to: self.reply_to.clone(),
+                ..ExtraFields::default()
+            }
+            .into(),
         }
     }
 }

@@ -112,8 +112,8 @@ fn fill(template: &str, handled: &Message, most: usize) -> Result<Text, Unsent> 
 fn carried(handled: &Message) -> Draft {
     Draft {
         persistent: handled.persistent,
-        correlation_id: handled.correlation_id.clone(),
-        reply_to: handled.reply_to.clone(),
+        correlation_id: handled.extra.correlation_id.clone(),
+        reply_to: handled.extra.reply_to.clone(),
         ..Draft::default()
     }
 }

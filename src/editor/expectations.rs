@@ -22,7 +22,7 @@ pub fn expectation(routes: &Routes, message: &Message, routing: &Routing) -> Exp
         exchange: message.exchange.clone(),
         routing_key: message.routing_key.clone(),
         headers: message.headers.clone(),
-        correlation_id: message.correlation_id.clone(),
+        correlation_id: message.extra.correlation_id.clone(),
         ..Draft::default()
     };
     Expectation { message, reaches }

@@ -80,12 +80,12 @@ fn route(routes: &Routes, exchange: &Text, routing_key: Text, work: &mut usize) 
         reason: DeathReason::Rejected,
         count: 1,
     };
-    let message = Message {
+    let mut message = Message {
         exchange: exchange.clone(),
         routing_key,
-        deaths: vec![death],
         ..Message::default()
     };
+    message.extra.deaths.push(death);
     let routing = routes.route(&message).ok()?;
     *work = work.saturating_sub(routing.effort + routing.hops.len());
     Some(routing)

@@ -44,9 +44,9 @@ impl<'a> Why<'a> {
             mandatory: message.mandatory,
             persistent: message.persistent,
             priority: message.priority,
-            expiration: message.expiration,
-            correlation_id: message.correlation_id.clone(),
-            reply_to: message.reply_to.clone(),
+            expiration: message.extra.expiration,
+            correlation_id: message.extra.correlation_id.clone(),
+            reply_to: message.extra.reply_to.clone(),
             size: None,
         };
         let bindings = self.routes.bindings_to(Destination::Queue(queue)).take(3);

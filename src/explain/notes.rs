@@ -38,10 +38,11 @@ impl Why<'_> {
         let is_delayed = !self.routing.delayed.is_empty();
         let died_in = self
             .message
+            .extra
             .deaths
             .first()
             .and_then(|death| self.routes.find_queue(&death.queue));
-        match (self.message.deaths.is_empty(), self.message.mandatory) {
+        match (self.message.extra.deaths.is_empty(), self.message.mandatory) {
             (_, true) if is_delayed && !self.routes.dialect().delays_on_publish => {
                 "It is `mandatory` and has reached no queue yet, so the producer gets it back as well."
             }

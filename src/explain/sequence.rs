@@ -26,7 +26,7 @@ pub fn sequence(trace: &Trace) -> Sequence {
             LogEvent::Published {
                 producer, message, ..
             } => {
-                let kind = message.lineage.map_or("producer", |_| "consumer");
+                let kind = message.extra.lineage.map_or("producer", |_| "consumer");
                 let from = (kind, producer.as_deref().unwrap_or("You"));
                 let text = format!("{number} {}", visible(&message.routing_key));
                 add(from, ("exchange", &message.exchange), Stroke::Message, text);
@@ -75,7 +75,7 @@ pub fn sequence(trace: &Trace) -> Sequence {
                 );
             }
             LogEvent::DeadLettered { queue, message } => {
-                let text = format!("{number} {}", message.deaths[0].reason.name());
+                let text = format!("{number} {}", message.extra.deaths[0].reason.name());
                 let to = ("exchange", &*message.exchange);
                 add(("queue", queue), to, Stroke::Trouble, text);
             }

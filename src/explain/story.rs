@@ -87,7 +87,7 @@ fn routing(routed: &Routed) -> String {
         "" => "The default exchange".into(),
         name => code(name),
     };
-    let what = if routed.message.deaths.is_empty() {
+    let what = if routed.message.extra.deaths.is_empty() {
         "it"
     } else {
         "the dead letter"
@@ -129,7 +129,7 @@ pub fn underway(sim: &Sim, serial: u64) -> Option<&'static str> {
 
 /// `, because it expired (2 times now)`, or nothing for a message that never died.
 pub fn cause_of_death(message: &Message) -> String {
-    let Some(death) = message.deaths.first() else {
+    let Some(death) = message.extra.deaths.first() else {
         return String::new();
     };
     let cause = match death.reason {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::schedule::{Slot, Task};
 use super::{Leg, LogEvent, ProducerView, Sim};
-use crate::broker::{Lineage, Message, Millis};
+use crate::broker::{Lineage, Millis};
 use crate::document::{Draft, Id, Node, Producer, limits};
 
 #[derive(Clone, Default)]
@@ -42,10 +42,11 @@ impl Sim {
         lineage: Option<Lineage>,
     ) {
         self.state.serial += 1;
-        let message = Rc::new(Message {
-            lineage,
-            ..draft.to_message(self.state.serial)
-        });
+        let mut message = draft.to_message(self.state.serial);
+        if lineage.is_some() {
+            message.extra.lineage = lineage;
+        }
+        let message = Rc::new(message);
         let published = LogEvent::Published {
             from: producer,
             producer: producer.map(|id| self.name(id)),

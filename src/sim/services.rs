@@ -16,7 +16,7 @@ impl RunningConsumer {
         if self.settings.requeues() {
             return 1 + self.requeued.get(&message.serial).unwrap_or(&0);
         }
-        let deaths = message.deaths.iter();
+        let deaths = message.extra.deaths.iter();
         let rejections = deaths.filter(|death| death.reason == DeathReason::Rejected);
         1 + rejections.map(|death| death.count).sum::<u64>()
     }
@@ -39,9 +39,9 @@ impl Sim {
             return;
         }
         let lineage = Lineage {
-            first: cause.lineage.map_or(cause.serial, |it| it.first),
+            first: cause.extra.lineage.map_or(cause.serial, |it| it.first),
             cause: cause.serial,
-            depth: cause.lineage.map_or(0, |it| it.depth) + 1,
+            depth: cause.extra.lineage.map_or(0, |it| it.depth) + 1,
         };
         for draft in consumer.follow_ups(when, cause) {
             self.state.work += 1;

@@ -26,9 +26,10 @@ impl Trace {
             else {
                 continue;
             };
-            let place = message.lineage.and_then(|own| {
+            let place = message.extra.lineage.and_then(|own| {
                 let after = 1 + tree.iter().position(|it| it.0.serial == own.cause)?;
-                let is_below = |it: &Message| it.lineage.is_some_and(|it| it.depth >= own.depth);
+                let is_below =
+                    |it: &Message| it.extra.lineage.is_some_and(|it| it.depth >= own.depth);
                 Some(after + tree[after..].iter().take_while(|it| is_below(it.0)).count())
             });
             tree.insert(place.unwrap_or(tree.len()), (message, producer.as_ref()));
@@ -81,5 +82,5 @@ fn published(entry: &Entry) -> Option<&Message> {
 }
 
 fn first_of(message: &Message) -> u64 {
-    message.lineage.map_or(message.serial, |it| it.first)
+    message.extra.lineage.map_or(message.serial, |it| it.first)
 }

@@ -102,7 +102,7 @@ impl Sim {
                 return self.note(Some(serial), LogEvent::Refused { exchange, refusal });
             }
         };
-        if message.deaths.is_empty() && message.lineage.is_none() {
+        if message.extra.deaths.is_empty() && message.extra.lineage.is_none() {
             self.state.routed_serial = Some(serial);
         }
         self.head_for_queues(message, routing, producer);
@@ -163,7 +163,7 @@ impl Sim {
     }
 
     fn note_kept(&mut self, letter: &Message) {
-        let place = letter.deaths[0].queue.clone();
+        let place = letter.extra.deaths[0].queue.clone();
         self.note(
             Some(letter.serial),
             LogEvent::Waiting { place, delay: None },
@@ -179,7 +179,7 @@ impl Sim {
             tally.totals.dead_lettered -= 1;
             node = Some(queue);
         }
-        let name = letter.deaths[0].queue.clone();
+        let name = letter.extra.deaths[0].queue.clone();
         self.lose_at(node, name, letter.serial, loss);
     }
 

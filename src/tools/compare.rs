@@ -134,7 +134,7 @@ impl Rows<'_> {
         let exchanges = change.path.iter().map(|name| self.id("exchange", name));
         let ids = exchanges.chain([self.id("queue", &change.queue)]).flatten();
         // The page gives each message an id of its own, and no timestamp.
-        let is_playable = witness.message_id.is_none() && witness.timestamp.is_none();
+        let is_playable = witness.message_id.is_none() && witness.extra.timestamp.is_none();
         json!({
             "tone": if change.gained { "added" } else { "removed" },
             "text": change.sentence(),
@@ -145,7 +145,7 @@ impl Rows<'_> {
                 "exchange": &*witness.exchange,
                 "routing_key": &*witness.routing_key,
                 "headers": table_to_json(&witness.headers),
-                "correlation_id": witness.correlation_id.as_deref(),
+                "correlation_id": witness.extra.correlation_id.as_deref(),
             })),
         })
     }

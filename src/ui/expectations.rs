@@ -16,7 +16,7 @@ const SHOWN: usize = 100;
 
 /// Nothing for a dead letter, which nobody publishes, or in a lesson.
 pub fn pin_button(cx: &Cx, routed: &Routed) -> Html {
-    if !routed.message.deaths.is_empty() || cx.course.title().is_some() {
+    if !routed.message.extra.deaths.is_empty() || cx.course.title().is_some() {
         return Html::default();
     }
     let new = expectation(&routed.routes, &routed.message, &routed.routing);

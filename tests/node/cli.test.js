@@ -114,11 +114,11 @@ test("check chooses its vhost, rules and severity", () => {
 
 test("check --broker judges the file as that broker would", () => {
   const text = JSON.stringify({ queues: [{ vhost: "/", name: "jobs", durable: false }] });
-  const refused = (broker) =>
+  const fails = (broker) =>
     JSON.parse(run(["check", "-", "--json", "--broker", broker], text).stdout).some(
-      (finding) => finding.refused,
+      (finding) => finding.severity === "error",
     );
-  assert.deepEqual(["rabbitmq", "rabbitmq-4.3"].map(refused), [false, true]);
+  assert.deepEqual(["rabbitmq", "rabbitmq-4.3"].map(fails), [false, true]);
 });
 
 test("several files, or their folder, are one topology, and a finding has its file and line", (t) => {

@@ -19,6 +19,7 @@ const SURFACE = {
     "broker",
     "capacity",
     "check",
+    "dialect",
     "diff",
     "explain",
     "export",
@@ -28,13 +29,15 @@ const SURFACE = {
     "toLink",
     "vhosts",
     "warnings",
+    "withDialect",
   ],
+  convert: [],
 };
 
 test("the package exports the public surface and no more", () => {
   const fromLanguageOrBindgen = /^(constructor|length|name|prototype|free|__.*)$/;
   const members = (type) =>
-    [type, type.prototype]
+    [type, type.prototype ?? {}]
       .flatMap(Object.getOwnPropertyNames)
       .filter((name) => !fromLanguageOrBindgen.test(name))
       .sort();
@@ -50,7 +53,7 @@ test("the types have that surface, and describe real steps and results exactly",
   const lines = ['import * as api from "amqp-playground";'];
   const claim = (value, type) => lines.push(`void (${JSON.stringify(value)} satisfies ${type});`);
 
-  for (const [name, members] of Object.entries(SURFACE)) {
+  for (const [name, members] of Object.entries(SURFACE).filter(([, it]) => it.length)) {
     const keys = `Exclude<keyof api.${name} | keyof typeof api.${name}, "prototype">`;
     claim(Object.fromEntries(members.map((member) => [member, 1])), `Record<${keys}, 1>`);
   }
@@ -64,6 +67,8 @@ test("the types have that surface, and describe real steps and results exactly",
       }
     }
   }
+  const definitions = readFileSync("tests/node/definitions.json", "utf8");
+  claim(exported.convert([{ name: "shop.json", text: definitions }]), "api.Converted");
   for (const example of ["topic", "capacity"]) {
     const topology = Topology.parse(readFileSync(`www/examples/${example}.json`, "utf8"));
     claim(topology.check(), "api.Finding[]");

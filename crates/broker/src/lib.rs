@@ -36,7 +36,7 @@ pub use engine::{Broker, COPY_COST, Copy as QueuedCopy, PublishResult, Settle};
 pub use event::{Cause, Delivery, DropReason, Entity, Event, Fate};
 pub use exchange::{HashChoice, HashSource, HeaderRule, hash_weight};
 pub use ids::{BindingId, ConsumerId, Destination, ExchangeId, QueueId};
-pub use message::{Death, DeathReason, Lineage, Message, routing_keys};
+pub use message::{Death, DeathReason, ExtraFields, Lineage, Message, routing_keys};
 pub use policy::{
     APPLY_TO, PolicyTier, Reading, is_simulated_policy_key, validate_drawn_policy, validate_policy,
 };

@@ -1,13 +1,14 @@
 //! A message, as published and as dead-lettered.
 
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+
 use super::{Millis, Table, Text, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
     /// The caller's own number for this publish. Copies and dead letters keep it.
     pub serial: u64,
-    /// Also the caller's own: what led to this publish.
-    pub lineage: Option<Lineage>,
     pub exchange: Text,
     pub routing_key: Text,
     pub headers: Table,
@@ -15,9 +16,18 @@ pub struct Message {
     pub mandatory: bool,
     pub persistent: bool,
     pub priority: Option<u8>,
+    /// Without one of its own, it has its serial number: see `id`.
+    pub message_id: Option<Text>,
+    pub extra: Extra,
+}
+
+/// What most messages lack.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ExtraFields {
+    /// The caller's own: what led to this publish.
+    pub lineage: Option<Lineage>,
     /// Milliseconds. Signed, because a broker refuses a negative one.
     pub expiration: Option<i64>,
-    pub message_id: Option<Text>,
     pub correlation_id: Option<Text>,
     pub reply_to: Option<Text>,
     pub timestamp: Option<u64>,
@@ -28,6 +38,48 @@ pub struct Message {
     /// It was rejected, or its consumer crashed, in a quorum queue where it then died. Any later
     /// quorum queue delivers it as redelivered.
     pub failed_in_quorum: bool,
+}
+
+/// Takes no memory until a field is written, which halves that of a million held messages.
+#[derive(Clone, Debug, Default)]
+pub struct Extra(Option<Rc<ExtraFields>>);
+
+const NO_EXTRA: &ExtraFields = &ExtraFields {
+    lineage: None,
+    expiration: None,
+    correlation_id: None,
+    reply_to: None,
+    timestamp: None,
+    deaths: Vec::new(),
+    rekeyed: false,
+    failed_in_quorum: false,
+};
+
+impl Deref for Extra {
+    type Target = ExtraFields;
+
+    #[inline]
+    fn deref(&self) -> &ExtraFields {
+        self.0.as_deref().unwrap_or(NO_EXTRA)
+    }
+}
+
+impl DerefMut for Extra {
+    fn deref_mut(&mut self) -> &mut ExtraFields {
+        Rc::make_mut(self.0.get_or_insert_default())
+    }
+}
+
+impl PartialEq for Extra {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl From<ExtraFields> for Extra {
+    fn from(fields: ExtraFields) -> Self {
+        Self((fields != *NO_EXTRA).then(|| Rc::new(fields)))
+    }
 }
 
 /// The serial numbers of the message that began a chain, and of the one just before.
@@ -57,6 +109,12 @@ const LAST_DEATH: [&str; 3] = [
 ];
 
 impl Message {
+    /// The `message_id` property.
+    pub fn id(&self) -> Text {
+        let own = self.message_id.clone();
+        own.unwrap_or_else(|| self.serial.to_string().into())
+    }
+
     /// A header as exchanges and consumers see it: the broker takes `BCC` away.
     pub fn header(&self, name: &str) -> Option<&Value> {
         self.headers.get(name).filter(|_| name != "BCC")
@@ -66,7 +124,7 @@ impl Message {
     pub fn own_headers(&self) -> impl Iterator<Item = (&Text, &Value)> {
         let added = |name| FIRST_DEATH.contains(&name) || LAST_DEATH.contains(&name);
         self.headers.iter().filter(move |(name, _)| {
-            &***name != "BCC" && (self.deaths.is_empty() || !added(&***name))
+            &***name != "BCC" && (self.extra.deaths.is_empty() || !added(&***name))
         })
     }
 
@@ -85,7 +143,7 @@ impl Message {
 
     pub(super) fn listed_in(&self, header: &str) -> &[Value] {
         match self.headers.get(header) {
-            Some(Value::List(keys)) if !self.rekeyed => keys,
+            Some(Value::List(keys)) if !self.extra.rekeyed => keys,
             _ => &[],
         }
     }
@@ -103,17 +161,17 @@ impl Message {
         let mut added = Vec::new();
         for (index, fact) in facts.into_iter().enumerate() {
             let fact = Value::Text(fact);
-            if self.deaths.is_empty() {
+            if self.extra.deaths.is_empty() {
                 added.push((FIRST_DEATH[index].into(), fact.clone()));
             }
             added.push((LAST_DEATH[index].into(), fact));
         }
         letter.headers = self.headers.overlaid(added);
         let repeats = |death: &Death| death.reason == reason && death.queue == *queue;
-        let earlier = self.deaths.iter().position(repeats);
-        let count = 1 + earlier.map_or(0, |index| letter.deaths.remove(index).count);
+        let earlier = self.extra.deaths.iter().position(repeats);
+        let count = 1 + earlier.map_or(0, |index| letter.extra.deaths.remove(index).count);
         let queue = queue.clone();
-        letter.deaths.insert(
+        letter.extra.deaths.insert(
             0,
             Death {
                 queue,
@@ -122,18 +180,19 @@ impl Message {
             },
         );
         letter.exchange = exchange.clone();
-        letter.expiration = None;
+        letter.extra.expiration = None;
         letter.mandatory = false;
         if let Some(key) = key {
             letter.routing_key = key.clone();
-            letter.rekeyed = true;
+            letter.extra.rekeyed = true;
         }
         letter
     }
 
     /// Whether it died in `queue` with no rejection then or since, so that it would go round for ever.
     pub fn would_loop_in(&self, queue: &str) -> bool {
-        self.deaths
+        self.extra
+            .deaths
             .iter()
             .take_while(|death| death.reason != DeathReason::Rejected)
             .any(|death| &*death.queue == queue)

@@ -246,7 +246,7 @@ pub fn validate_binding(
 #[inline]
 pub fn validate_message(message: &Message, dialect: Dialect) -> Result<(), Refusal> {
     check_length("A routing key", &message.routing_key)?;
-    if let Some(expiration) = message.expiration {
+    if let Some(expiration) = message.extra.expiration {
         ValueType::Whole(0, TEN_YEARS_MS)
             .check("expiration", &Value::Int(expiration))
             .map_err(Refusal::precondition)?;

@@ -139,17 +139,17 @@ pub fn may_be_routed(facts: &Facts, letter: &DeadLetter) -> bool {
 }
 
 pub fn route(facts: &Facts, exchange: &Text, key: &Text) -> Option<Rc<[QueueId]>> {
-    let message = Message {
+    let mut message = Message {
         exchange: exchange.clone(),
         routing_key: key.clone(),
-        // Only a dead letter may enter an internal exchange. Loops are for the rules to find.
-        deaths: vec![Death {
-            queue: Text::default(),
-            reason: DeathReason::Rejected,
-            count: 1,
-        }],
         ..Message::default()
     };
+    // Only a dead letter may enter an internal exchange. Loops are for the rules to find.
+    message.extra.deaths.push(Death {
+        queue: Text::default(),
+        reason: DeathReason::Rejected,
+        count: 1,
+    });
     let routes = &facts.routes;
     let routing = facts.dead_letter_work.route(routes, &message)?.ok()?;
     let reads_headers = |id| routes.exchange(id).kind == ExchangeType::Headers;

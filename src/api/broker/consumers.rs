@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::connections::DIRECT_REPLY;
+use super::held::Held;
 use super::{Broker, Effects, Failure};
 use crate::broker::{ConsumerId, ConsumerSpec, Refusal, Settle, Text};
 use crate::document::saved::Fields;
@@ -17,6 +18,7 @@ pub struct Client {
     /// Its subscription, and one for each message from `basic.get` that it still holds.
     pub ids: VecDeque<ConsumerId>,
     subscription: Option<ConsumerId>,
+    pub held: Held,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,6 +104,7 @@ impl Broker {
                 connection: connection.map(Text::from),
                 ids: VecDeque::new(),
                 subscription: None,
+                held: Held::default(),
             })
     }
 
@@ -161,15 +164,8 @@ impl Broker {
             _ => Settle::Reject,
         };
         let name = self.known_consumer(step)?;
-        let find = |id: &ConsumerId| {
-            let mut held = self.core.held_by(*id);
-            Some((
-                *id,
-                held.find(|(_, copy)| copy.message.message_id.as_deref() == Some(message_id))?
-                    .0,
-            ))
-        };
-        let Some((id, tag)) = self.consumers[name].ids.iter().find_map(find) else {
+        let client = self.consumers.get_mut(name);
+        let Some((id, tag)) = client.and_then(|it| it.held.find(message_id, &self.core)) else {
             self.close_channel_of(name);
             let reason =
                 "The consumer does not hold that message, so the broker closed its channel.";

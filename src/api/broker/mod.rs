@@ -3,6 +3,7 @@
 mod connections;
 mod consumers;
 mod declares;
+mod held;
 mod publish;
 #[cfg(test)]
 mod tests;
@@ -60,6 +61,8 @@ pub struct Broker {
     /// Each direct reply address there has been, and the connection that still listens on it.
     addresses: Map<Text, Option<Text>>,
     published: u64,
+    /// The exchange and key of the last publish.
+    last_address: (Text, Text),
 }
 
 /// What a step caused beside its own result.
@@ -84,6 +87,7 @@ impl Effects {
     fn collect(&mut self, broker: &mut Broker) {
         let Broker {
             core,
+            consumers,
             consumer_names,
             ..
         } = broker;
@@ -95,6 +99,9 @@ impl Effects {
             } = event
             {
                 let name = &consumer_names[&delivery.consumer];
+                if let Some(client) = consumers.get_mut(name).filter(|_| !delivery.no_ack) {
+                    client.held.add(message.id(), &delivery);
+                }
                 let json = outcome::delivery(name, &message, delivery.redelivered, delivery.place);
                 self.deliveries.push((vec![name.clone()], json));
             }
@@ -161,6 +168,7 @@ impl Broker {
             owners: Map::default(),
             addresses: Map::default(),
             published: 0,
+            last_address: Default::default(),
         }
     }
 

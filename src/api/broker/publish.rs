@@ -19,9 +19,11 @@ impl Broker {
     ) -> Result<Pairs, Failure> {
         let mut message = message(step, self.published + 1)?;
         self.published += 1;
+        share(&mut message.exchange, &mut self.last_address.0);
+        share(&mut message.routing_key, &mut self.last_address.1);
         let routing = self.core.route(&message)?;
-        if message.reply_to.as_deref() == Some(DIRECT_REPLY) {
-            message.reply_to = Some(self.reply_address(connection)?);
+        if message.extra.reply_to.as_deref() == Some(DIRECT_REPLY) {
+            message.extra.reply_to = Some(self.reply_address(connection)?);
         }
         let copies = routing.queues.len() + routing.delayed.len();
         if self.core.held() + copies as u64 > limits::HELD_MESSAGES {
@@ -66,5 +68,13 @@ impl Broker {
             ));
         }
         true
+    }
+}
+
+/// A long run of messages then holds one copy of its exchange's name, and of its key.
+fn share(text: &mut Text, last: &mut Text) {
+    match text == last {
+        true => *text = last.clone(),
+        false => *last = text.clone(),
     }
 }

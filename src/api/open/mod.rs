@@ -24,6 +24,7 @@ pub struct Opened {
 }
 
 /// All that a text holds, as the page opens it.
+#[allow(clippy::large_enum_variant, reason = "there is one at a time")]
 pub enum Whole {
     /// With the import that it was saved as part of.
     Drawing(Restored, Option<Import>),
@@ -31,6 +32,7 @@ pub enum Whole {
     Definitions(Import),
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one at a time")]
 enum Content {
     Drawing(Restored, Option<Import>),
     Definitions(Json),

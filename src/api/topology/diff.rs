@@ -229,8 +229,11 @@ fn message(message: &Message) -> Json {
         ("routing_key", Some(text(&message.routing_key))),
         ("headers", headers.map(table_to_json)),
         ("id", message.message_id.as_ref().map(text)),
-        ("correlation_id", message.correlation_id.as_ref().map(text)),
-        ("timestamp", message.timestamp.map(Json::from)),
+        (
+            "correlation_id",
+            message.extra.correlation_id.as_ref().map(text),
+        ),
+        ("timestamp", message.extra.timestamp.map(Json::from)),
     ];
     let given = fields
         .into_iter()

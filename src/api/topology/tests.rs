@@ -100,7 +100,10 @@ fn explains_every_queue() {
 fn findings_and_capacity_have_the_documented_fields() {
     let findings = serde_json::to_value(parse(DEFINITIONS).check()).unwrap();
     let fields: Vec<_> = findings[0].as_object().unwrap().keys().collect();
-    assert_eq!(fields, ["message", "rule", "severity", "subject"]);
+    assert_eq!(
+        fields,
+        ["message", "refused", "rule", "severity", "subject"]
+    );
     assert!(["error", "warning"].contains(&findings[0]["severity"].as_str().unwrap()));
 
     // Five messages at one in two seconds make four copies.
@@ -134,14 +137,14 @@ fn errors_name_the_cause() {
 fn a_reason_names_the_exchange_that_is_not_simulated() {
     let bind = |source, destination, kind| json!({"source": source, "destination": destination, "destination_type": kind});
     let definitions = json!({
-        "exchanges": [{"name": "in", "type": "fanout"}, {"name": "dice", "type": "x-random"}],
+        "exchanges": [{"name": "in", "type": "fanout"}, {"name": "dice", "type": "x-jms-topic"}],
         "queues": [{"name": "q"}],
         "bindings": [bind("in", "dice", "exchange"), bind("dice", "q", "queue")],
     });
     let reasons = parse(&definitions.to_string()).explain(&json!({"exchange": "in"}));
     assert_eq!(
         reasons.unwrap()[0].reason,
-        "In the drawing, `q` is bound to `dice`. The type `x-random` is not simulated. \
+        "In the drawing, `q` is bound to `dice`. The type `x-jms-topic` is not simulated. \
          So what a real broker does there is not shown."
     );
 }

@@ -118,7 +118,10 @@ impl Editor {
         highlight.dims = self.screen.message.is_some();
         // Once it has arrived, its ticks would be read as those of the next, which is on its way.
         let [publishes, routed, ..] = self.sim.lanes();
-        let outdated = routed.is_empty() && publishes.iter().any(|it| it.message.lineage.is_none());
+        let outdated = routed.is_empty()
+            && publishes
+                .iter()
+                .any(|it| it.message.extra.lineage.is_none());
         let watching = !outdated && (self.screen.panel == Panel::Why || !self.sim.is_idle());
         if self.document().has_services() && (highlight.dims || watching) {
             locator.light_trace(&mut highlight, &self.sim.trace(record.message.serial));
@@ -201,7 +204,7 @@ impl<'a> Locator<'a> {
         };
         let died_in = |queue: Id| {
             let routings = record.routings.iter();
-            let mut deaths = routings.filter_map(|r| r.message.deaths.first());
+            let mut deaths = routings.filter_map(|r| r.message.extra.deaths.first());
             deaths.any(|death| &*death.queue == names(queue))
         };
         highlight.nodes.extend(record.producer);

@@ -284,7 +284,7 @@ fn style(flight: &Flight) -> TokenStyle {
         | Leg::Deliver {
             redelivered: true, ..
         } => TokenStyle::Redelivered,
-        Leg::DeadLetter { .. } | Leg::Route(_) if !flight.message.deaths.is_empty() => {
+        Leg::DeadLetter { .. } | Leg::Route(_) if !flight.message.extra.deaths.is_empty() => {
             TokenStyle::DeadLetter
         }
         _ => TokenStyle::Plain,

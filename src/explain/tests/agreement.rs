@@ -78,6 +78,7 @@ fn routes() -> impl Strategy<Value = Rc<Routes>> {
             broker
                 .declare_queue(QueueSpec {
                     name: name.into(),
+                    durable: true,
                     ..QueueSpec::default()
                 })
                 .unwrap();
@@ -131,7 +132,11 @@ fn message() -> impl Strategy<Value = Message> {
                 exchange: exchange.into(),
                 routing_key: key.into(),
                 headers,
-                deaths: died_in.map(death).into_iter().collect(),
+                extra: crate::broker::ExtraFields {
+                    deaths: died_in.map(death).into_iter().collect(),
+                    ..Default::default()
+                }
+                .into(),
                 ..Message::default()
             }
         })
@@ -180,6 +185,7 @@ proptest! {
     fn suggestions_go_on_from_what_is_typed_and_match(
         pattern in dotted(&["a", "bc", "*", "#"]), typed in dotted(&["a", "b", "bc", ""]), dialect in select(&Dialect::ALL[..]),
     ) {
+        prop_assume!(dialect.most_topic_hashes.is_none_or(|most| pattern.matches('#').count() <= most));
         let routes = super::topology(&format!("x:topic; x -[{pattern}]-> q"), dialect);
         for key in suggest_keys(&routes, "x", &typed, &["a.bd.e"], 5) {
             prop_assert!(key.starts_with(&typed) && matches(&pattern, &key, dialect), "{key}");

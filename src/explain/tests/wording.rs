@@ -201,10 +201,8 @@ fn dead_letter_cycle_and_mandatory() {
         reason: DeathReason::Expired,
         count: 1,
     };
-    let letter = Message {
-        deaths: vec![death],
-        ..message("x k")
-    };
+    let mut letter = message("x k");
+    letter.extra.deaths.push(death);
     let mandatory = Message {
         mandatory: true,
         ..message("x other")

@@ -11,6 +11,7 @@ use super::{Converted, management, write};
 use crate::broker::{Map, Set};
 use crate::document::json::ReadError;
 use crate::document::{count, list};
+use crate::interop::import::DECLARED_ELSEWHERE;
 
 /// How many notes are listed before the rest are only counted.
 const MOST_NOTES: usize = 1_000;
@@ -160,9 +161,13 @@ impl<'a> Found<'a> {
             return Err(self.nothing_found(notes));
         }
         let implied = std::mem::take(&mut self.implied_vhosts).into_iter();
-        entries.extend(
-            implied.map(|(name, place)| Entry::new(Kind::Vhost, json!({"name": name}), place)),
-        );
+        let declared: Set<_> = (entries.iter().filter(|it| it.kind == Kind::Vhost))
+            .map(|it| it.text("name"))
+            .collect();
+        for (name, place) in implied.filter(|(name, _)| !declared.contains(name)) {
+            let fields = json!({"name": name, DECLARED_ELSEWHERE: true});
+            entries.push(Entry::new(Kind::Vhost, fields, place));
+        }
         merge_vhosts(&mut entries);
         Ok(Converted {
             definitions: definitions(&self.header, &entries),

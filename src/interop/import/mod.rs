@@ -36,6 +36,9 @@ use crate::document::json::ReadError;
 use crate::document::limits::{BINDINGS, NODES, POLICIES};
 use crate::document::{Document, code, count};
 
+/// Marks an entry of `vhosts` that only says that the host exists, so that no export repeats it.
+pub const DECLARED_ELSEWHERE: &str = "declared_elsewhere";
+
 pub struct Imported {
     /// Not laid out yet.
     pub document: Document,

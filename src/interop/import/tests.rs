@@ -242,7 +242,11 @@ fn reads_lavinmq() {
     assert_eq!(imported.document.settings.dialect, Dialect::LavinMq);
     assert_eq!(reached(&imported.document, "later", "a.b"), ["q"]);
     assert_notes(&imported, Section::Repaired, &[]);
-    assert_notes(&imported, Section::NotSimulated, &["with no delay"]);
+    assert_notes(
+        &imported,
+        Section::NotSimulated,
+        &["follows its plugin's source"],
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::DECLARED_ELSEWHERE;
 use super::entry::{Entry, text_of};
 use super::origin::{Origin, is_server_named};
 use super::report::{Notes, Section};
@@ -43,6 +44,7 @@ impl Builder {
 
     /// Keeps what an export has to repeat, because importing a host overwrites its metadata.
     pub fn vhost(&mut self, json: &Json, is_listed: bool, scrubber: &mut Scrubber) {
+        let is_listed = is_listed && json[DECLARED_ELSEWHERE] != true;
         let metadata = field(json, "metadata");
         let read = |name| {
             metadata

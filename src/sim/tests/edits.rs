@@ -90,7 +90,7 @@ fn a_type_change_makes_ghosts_of_bindings_until_it_is_undone() {
             .collect::<Vec<_>>()
     };
     assert_eq!(retype("x-consistent-hash"), [false]);
-    assert_eq!(retype("x-random"), [false; 3]);
+    assert_eq!(retype("x-jms-topic"), [false; 3]);
     assert_eq!(retype("direct"), [false; 0]);
 }
 

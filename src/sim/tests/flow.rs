@@ -162,7 +162,7 @@ fn a_dead_letter_travels_to_its_exchange_and_on_to_a_queue() {
     );
     sim.wait(1);
     let parked = sim.queue_messages(sim.id("parked"), 9);
-    assert_eq!(&*parked[0].message.deaths[0].queue, "q");
+    assert_eq!(&*parked[0].message.extra.deaths[0].queue, "q");
     assert_eq!(sim.record(1).unwrap().routings.len(), 2);
 }
 

@@ -32,6 +32,7 @@ impl Sim {
             let spec = routes.queue(id);
             let mut drawn = document.queue_spec(Id(spec.tag)).expect("it is drawn");
             drawn.name = clean(&drawn.name).into();
+            drawn.durable &= !drawn.exclusive;
             assert_eq!(*spec, drawn);
             live.push((Id(spec.tag), Entity::Queue(id)));
         }

@@ -96,7 +96,7 @@ fn play(case: &Json, seen: &mut Map<&str, usize>) -> Option<()> {
                     if let Some(recorded) = queue.get("ready") {
                         assert_eq!(*recorded, ready.collect::<Json>(), "{name}: {queue}");
                     }
-                    let dead = held.iter().filter(|it| !it.message.deaths.is_empty());
+                    let dead = held.iter().filter(|it| !it.message.extra.deaths.is_empty());
                     *seen.entry("dead letters").or_default() += dead.count();
                 }
             }

@@ -62,8 +62,11 @@ fn a_reply_from_the_end_of_a_chain_finds_the_caller() {
     sim.wait(MINUTE);
     assert_eq!(sim.printed("caller"), "tea is paid");
     let answer = &sim.view("caller").output[0].message;
-    assert_eq!(answer.correlation_id.as_deref(), Some("42"));
-    assert_eq!((&answer.reply_to, sim.latest_serial()), (&None, Some(1)));
+    assert_eq!(answer.extra.correlation_id.as_deref(), Some("42"));
+    assert_eq!(
+        (&answer.extra.reply_to, sim.latest_serial()),
+        (&None, Some(1))
+    );
 }
 
 #[test]

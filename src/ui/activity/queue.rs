@@ -120,16 +120,18 @@ fn properties(held: &Held, now: u64) -> String {
     );
     parts.extend(
         message
+            .extra
             .expiration
             .map(|millis| format!("expiration {millis} ms")),
     );
     parts.extend(
         message
+            .extra
             .correlation_id
             .iter()
             .map(|id| format!("correlation_id {id}")),
     );
-    for death in message.deaths.iter().take(3) {
+    for death in message.extra.deaths.iter().take(3) {
         let times = count(death.count, "time");
         parts.push(format!(
             "{} in {} {times}",

@@ -259,7 +259,7 @@ fn numbered(brush: &Brush, serial: u64, at: Point, radius: f64, ink: Ink, opacit
 
 fn caption(token: &Token) -> String {
     let message = &token.message;
-    match (token.style, message.deaths.first()) {
+    match (token.style, message.extra.deaths.first()) {
         (TokenStyle::DeadLetter, Some(death)) => {
             format!("{} ×{}", death.reason.name(), death.count)
         }

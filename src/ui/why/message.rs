@@ -108,15 +108,19 @@ pub fn properties(message: &Message) -> Html {
     );
     row(
         "expiration",
-        message.expiration.map(|ms| format!("{ms} ms")).as_deref(),
+        message
+            .extra
+            .expiration
+            .map(|ms| format!("{ms} ms"))
+            .as_deref(),
     );
-    row("message_id", message.message_id.as_deref());
-    row("reply_to", message.reply_to.as_deref());
-    row("correlation_id", message.correlation_id.as_deref());
+    row("message_id", Some(&message.id()));
+    row("reply_to", message.extra.reply_to.as_deref());
+    row("correlation_id", message.extra.correlation_id.as_deref());
     for (name, value) in message.headers.iter().take(100) {
         row(name, Some(&show_value(value)));
     }
-    for death in message.deaths.iter().take(100) {
+    for death in message.extra.deaths.iter().take(100) {
         let (reason, times) = (death.reason.name(), count(death.count, "time"));
         row(
             "x-death",

@@ -84,7 +84,7 @@ fn explanation(cx: &Cx, state: &PartState, serial: u64, record: &Record) -> Html
     let routed = record.routings.get(place);
     let shown = routed.map_or(&record.message, |routed| &routed.message);
     let exchange = exchange_name(&shown.exchange);
-    let origin = match shown.deaths.first() {
+    let origin = match shown.extra.deaths.first() {
         Some(death) => format!(
             "Dead-lettered by {} to {exchange}{}",
             code(&death.queue),
@@ -154,6 +154,7 @@ fn routings(state: &PartState, serial: u64, record: &Record, chosen: usize) -> H
     let button = |place: usize| {
         let deaths: u64 = record.routings[place]
             .message
+            .extra
             .deaths
             .iter()
             .map(|death| death.count)

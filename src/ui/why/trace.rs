@@ -25,7 +25,11 @@ pub fn view(cx: &Cx, record: &Record) -> Html {
         return Html::default();
     }
     let row = |message: &Message, sender: Option<&Text>| {
-        let depth = message.lineage.map_or(0, |it| it.depth).min(DEEPEST_INDENT);
+        let depth = message
+            .extra
+            .lineage
+            .map_or(0, |it| it.depth)
+            .min(DEEPEST_INDENT);
         let onclick = cx.on(Action::SelectMessage(Some(message.serial)));
         html! {
             <li style={format!("--depth:{depth}")}>

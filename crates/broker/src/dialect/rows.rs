@@ -6,6 +6,7 @@ use crate::ValueType::{self, Any, OneOf, Text, Unwanted, Whole};
 use crate::arguments::{CLASSIC, QUEUES, QUORUM};
 
 const COUNT: ValueType = ValueType::COUNT;
+const MASTER_LOCATORS: ValueType = OneOf(&["min-masters", "client-local", "random"]);
 
 pub const RABBITMQ: Rules = Rules {
     name: "rabbitmq",
@@ -62,7 +63,8 @@ pub const RABBITMQ: Rules = Rules {
     nack_counts_as_failure: true,
     quorum_priorities: QuorumPriorities::HighAndNormal,
     ranks_standby_consumers: true,
-    counts_standby_consumers: false,
+    nacks_go_last: false,
+    trims_backwards: false,
     remembers_failures: true,
 };
 
@@ -74,18 +76,18 @@ pub const RABBITMQ_3_13: Rules = Rules {
     returns_direct_replies: true,
     lacks_exchange_types: LocalRandom.target(),
     sorts_modulus_buckets: true,
-    declared_values: &[(
-        "x-queue-leader-locator",
-        OneOf(&["client-local", "balanced", "random", "least-leaders"]),
-    )],
+    declared_values: &[
+        (
+            "x-queue-leader-locator",
+            OneOf(&["client-local", "balanced", "random", "least-leaders"]),
+        ),
+        ("x-queue-master-locator", MASTER_LOCATORS),
+    ],
     classic_lacks: &["x-queue-leader-locator"],
     cancel_hands_over: false,
     policy_values: &[
         ("delivery-limit", COUNT),
-        (
-            "queue-master-locator",
-            OneOf(&["min-masters", "client-local", "random"]),
-        ),
+        ("queue-master-locator", MASTER_LOCATORS),
     ],
     operator_keys: &[
         "max-in-memory-length",
@@ -104,7 +106,8 @@ pub const RABBITMQ_3_13: Rules = Rules {
     has_unlimited_deliveries: false,
     quorum_priorities: QuorumPriorities::Ignored,
     ranks_standby_consumers: false,
-    counts_standby_consumers: true,
+    nacks_go_last: true,
+    trims_backwards: true,
     remembers_failures: false,
     ..RABBITMQ
 };

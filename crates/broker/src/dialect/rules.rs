@@ -112,8 +112,11 @@ pub struct Rules {
     pub quorum_priorities: QuorumPriorities,
     /// A quorum queue picks its single active consumer by priority and prefetch, not by age.
     pub ranks_standby_consumers: bool,
-    /// A quorum queue's `consumer_count` includes those who stand by.
-    pub counts_standby_consumers: bool,
+    /// A quorum queue with no delivery limit puts what is nacked behind all that waits.
+    pub nacks_go_last: bool,
+    /// What a quorum queue drops at one time for its length is dead-lettered newest first, and ahead
+    /// of what passed the delivery limit.
+    pub trims_backwards: bool,
     /// A message that failed in a quorum queue is marked redelivered in any later one.
     pub remembers_failures: bool,
 }

@@ -196,14 +196,7 @@ impl Broker {
         multiple: bool,
         how: Settle,
     ) -> Result<(), Refusal> {
-        let position = |consumer: &Consumer| match consumer.unacked.front()? {
-            (oldest, _) if *oldest == tag => Some(0),
-            _ => consumer
-                .unacked
-                .binary_search_by_key(&tag, |(tag, _)| *tag)
-                .ok(),
-        };
-        let Some(last) = self.consumers.get(id.0).and_then(position) else {
+        let Some(last) = self.consumers.get(id.0).and_then(|it| it.position(tag)) else {
             self.disconnect(id);
             let reason =
                 "The consumer does not hold that message, so the broker closed its channel.";
@@ -242,7 +235,11 @@ impl Broker {
             Settle::Ack => self.held -= count,
             // A stream keeps the message whatever the answer, and does not send it again.
             _ if settings.is_stream() => self.held -= count,
-            Settle::Requeue => self.requeue(queue_id, returned, settings),
+            Settle::Requeue => {
+                let goes_last = routes.dialect().nacks_go_last && settings.delivery_limit.is_none();
+                self.requeue(queue_id, returned, goes_last, settings);
+                return Ok(());
+            }
             Settle::Reject => self.reject(queue_id, returned, settings),
         }
         self.choose_active(queue_id, settings);
@@ -253,14 +250,8 @@ impl Broker {
     /// `basic.reject` with requeue, which unlike a nack always counts as a failure.
     pub fn give_back(&mut self, id: ConsumerId, tag: u64) -> Result<(), Refusal> {
         let is_counted = self.routes.dialect().nack_counts_as_failure;
-        if self.is_connected(id)
-            && let Some((_, copy)) = self
-                .consumers
-                .at_mut(id.0)
-                .unacked
-                .iter_mut()
-                .find(|held| held.0 == tag)
-        {
+        if let Some(at) = self.consumers.get(id.0).and_then(|it| it.position(tag)) {
+            let (_, copy) = &mut self.consumers.at_mut(id.0).unacked[at];
             copy.strikes = copy.strikes.saturating_add((!is_counted).into());
         }
         self.settle(id, tag, false, Settle::Requeue)
@@ -277,17 +268,27 @@ impl Broker {
         }
     }
 
-    fn requeue(&mut self, id: QueueId, copies: Vec<Copy>, settings: &QueueSettings) {
-        let mut kept = Vec::with_capacity(copies.len());
+    /// Takes copies back, and delivers what it then can.
+    fn requeue(
+        &mut self,
+        id: QueueId,
+        copies: Vec<Copy>,
+        goes_last: bool,
+        settings: &QueueSettings,
+    ) {
+        let trims_first = settings.is_quorum() && self.routes.dialect().trims_backwards;
+        let (mut kept, mut spent) = (Vec::with_capacity(copies.len()), Vec::new());
         for mut copy in copies {
-            copy.redelivered = true;
+            (copy.redelivered, copy.goes_last) = (true, goes_last);
             copy.returns = copy.returns.saturating_add(1);
             let limit = settings.delivery_limit;
-            if limit.is_some_and(|limit| u64::from(copy.strikes) > limit) {
-                self.die(id, copy, DeathReason::DeliveryLimit, settings);
-            } else {
+            if limit.is_none_or(|limit| u64::from(copy.strikes) <= limit) {
                 self.report(id, copy.message.clone(), Fate::Requeued);
                 kept.push(copy);
+            } else if trims_first {
+                spent.push(copy);
+            } else {
+                self.die(id, copy, DeathReason::DeliveryLimit, settings);
             }
         }
         self.queues.at_mut(id.0).ready.requeue(kept, settings);
@@ -296,6 +297,11 @@ impl Broker {
             self.trim(id, settings);
         }
         self.expire_due(id, settings);
+        self.choose_active(id, settings);
+        self.dispatch(id, settings);
+        for copy in spent {
+            self.die(id, copy, DeathReason::DeliveryLimit, settings);
+        }
     }
 
     /// Returns whether it was subscribed.
@@ -335,9 +341,7 @@ impl Broker {
         let routes = self.routes.clone();
         let settings = routes.settings(id);
         self.renew_lease(id);
-        self.requeue(id, copies, settings);
-        self.choose_active(id, settings);
-        self.dispatch(id, settings);
+        self.requeue(id, copies, false, settings);
     }
 
     /// In a single-active queue the rotation holds those who stand by, and never turns.

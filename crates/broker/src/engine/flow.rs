@@ -32,12 +32,16 @@ impl Broker {
         if settings.overflow != Overflow::DropHead && self.refuse_if_full(id, message, settings) {
             return false;
         }
-        let own_ttl = message.expiration.and_then(|ttl| u64::try_from(ttl).ok());
+        let own_ttl = message
+            .extra
+            .expiration
+            .and_then(|ttl| u64::try_from(ttl).ok());
         let ttl = own_ttl.unwrap_or(NEVER).min(settings.ttl.unwrap_or(NEVER));
         let copy = Copy {
             message: message.clone(),
-            redelivered: settings.is_quorum() && message.failed_in_quorum,
+            redelivered: settings.is_quorum() && message.extra.failed_in_quorum,
             failed: false,
+            goes_last: false,
             returns: 0,
             strikes: 0,
             sequence: self.next_sequence(),
@@ -188,12 +192,16 @@ impl Broker {
 
     /// In `drop-head` mode, brings the queue within its limits.
     pub(super) fn trim(&mut self, id: QueueId, settings: &QueueSettings) {
+        let earlier = self.events.len();
         while settings.overflow == Overflow::DropHead
             && let ready = &mut self.queues.at_mut(id.0).ready
             && settings.is_exceeded_by(ready.len(), ready.bytes())
             && let Some(copy) = ready.pop()
         {
             self.die(id, copy, DeathReason::MaxLen, settings);
+        }
+        if settings.is_quorum() && self.routes.dialect().trims_backwards {
+            self.events[earlier..].reverse();
         }
     }
 
@@ -258,7 +266,7 @@ impl Broker {
         let queue = &self.routes.queue(id).name;
         let key = settings.dead_letter_key.as_ref();
         let mut letter = message.dead_letter(queue, reason, exchange, key);
-        letter.failed_in_quorum |=
+        letter.extra.failed_in_quorum |=
             settings.is_quorum() && failed && self.routes.dialect().remembers_failures;
         Some(Fate::Died(Rc::new(letter)))
     }

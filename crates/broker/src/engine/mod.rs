@@ -77,6 +77,16 @@ struct Consumer {
     unacked: VecDeque<(u64, Copy)>,
 }
 
+impl Consumer {
+    #[inline]
+    fn position(&self, tag: u64) -> Option<usize> {
+        match self.unacked.front()? {
+            (oldest, _) if *oldest == tag => Some(0),
+            _ => self.unacked.binary_search_by_key(&tag, |it| it.0).ok(),
+        }
+    }
+}
+
 /// A clone shares each queue and consumer until it changes it, so checkpoints are cheap.
 #[derive(Clone)]
 pub struct Broker {
@@ -171,7 +181,7 @@ impl Broker {
             })
     }
 
-    /// `consumer_count`, as a declare reports it. A quorum queue may leave out those who stand by, and
+    /// `consumer_count`, as a declare reports it. A quorum queue leaves out those who stand by, and
     /// counts a cancelled consumer for as long as it holds messages.
     pub fn reported_consumers(&self, id: QueueId) -> u64 {
         let queue = self.queues.at(id.0);
@@ -179,7 +189,7 @@ impl Broker {
             return queue.counts.consumers;
         }
         let counted = |id: &&ConsumerId| match self.is_subscribed(**id) {
-            true => self.routes.dialect().counts_standby_consumers || !self.is_standby(**id),
+            true => !self.is_standby(**id),
             false => self.held_by(**id).next().is_some(),
         };
         queue.channels.iter().filter(counted).count() as u64
@@ -206,6 +216,11 @@ impl Broker {
         consumer
             .flat_map(|consumer| &consumer.unacked)
             .map(|(tag, copy)| (*tag, copy))
+    }
+
+    pub fn holds(&self, id: ConsumerId, tag: u64) -> bool {
+        let consumer = self.consumers.get(id.0);
+        consumer.is_some_and(|it| it.position(tag).is_some())
     }
 
     /// Whether its channel is open. It may have been cancelled.

@@ -56,7 +56,7 @@ impl Broker {
             self.remember(message, routing);
         }
         match outcome(message, routing, !refused_by.is_empty()) {
-            ended if routing.delayed.is_empty() && message.deaths.is_empty() => ended,
+            ended if routing.delayed.is_empty() && message.extra.deaths.is_empty() => ended,
             ended => self.hold_back(message, routing, refused_by, ended),
         }
     }
@@ -133,7 +133,7 @@ impl Broker {
             } else if let Some(routing) = routed.or_else(|| self.route(&letter).ok()) {
                 let copies = routing.queues.len();
                 // A long history makes every cycle check and every further death dearer.
-                let weight = 1 + (letter.deaths.len() + letter.headers.len()) / 32;
+                let weight = 1 + (letter.extra.deaths.len() + letter.headers.len()) / 32;
                 budget.spend(weight * (COPY_COST * (1 + copies) + routing.cost()));
                 match self.held + copies as u64 <= most_held {
                     true => _ = self.enqueue(&letter, &routing),
@@ -151,7 +151,7 @@ fn outcome(message: &Message, routing: &Routing, refused: bool) -> PublishResult
     match routing.queues.is_empty() && routing.cut.is_empty() {
         true if message.mandatory => PublishResult::Returned,
         true => PublishResult::Unroutable,
-        false if refused && message.deaths.is_empty() => PublishResult::Nacked,
+        false if refused && message.extra.deaths.is_empty() => PublishResult::Nacked,
         false => PublishResult::Confirmed,
     }
 }

@@ -18,6 +18,8 @@ pub struct Copy {
     pub(super) strikes: u32,
     /// It was rejected, or its consumer crashed.
     pub(super) failed: bool,
+    /// It came back to a quorum queue as if it were new.
+    pub(super) goes_last: bool,
     /// Its place in the order of all arrivals.
     pub(super) sequence: u64,
     pub(super) due: Millis,
@@ -89,7 +91,7 @@ impl Ready {
     fn rank(&self, copy: &Copy, settings: &QueueSettings) -> u16 {
         let priority = copy.message.priority;
         match (self.quorum, copy.returns > 0) {
-            (Some(_), true) => QUORUM_RETURNED,
+            (Some(_), true) if !copy.goes_last => QUORUM_RETURNED,
             (Some(Ignored), _) => 0,
             (Some(HighAndNormal), _) => u16::from(priority > Some(4)),
             (Some(Strict), _) => priority.unwrap_or(4).min(31).into(),

@@ -16,6 +16,7 @@ impl Broker {
             message: message.clone(),
             redelivered: false,
             failed: false,
+            goes_last: false,
             returns: 0,
             strikes: 0,
             sequence: self.next_sequence(),

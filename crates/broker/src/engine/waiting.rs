@@ -52,7 +52,9 @@ impl Broker {
 
     /// The queue that answers for this dead letter until another has taken it, if one does.
     pub fn guarantor(&self, letter: &Message) -> Option<QueueId> {
-        let queue = self.routes.find_queue(&letter.deaths.first()?.queue)?;
+        let queue = self
+            .routes
+            .find_queue(&letter.extra.deaths.first()?.queue)?;
         self.routes.settings(queue).at_least_once.then_some(queue)
     }
 

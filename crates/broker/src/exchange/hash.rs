@@ -176,9 +176,9 @@ impl ConsistentHash {
                     .cloned();
             }
             HashSource::Property(name) => match &**name {
-                "message_id" => message.message_id.clone()?,
-                "correlation_id" => message.correlation_id.clone()?,
-                _ => message.timestamp?.to_string().into(),
+                "message_id" => message.id(),
+                "correlation_id" => message.extra.correlation_id.clone()?,
+                _ => message.extra.timestamp?.to_string().into(),
             },
         };
         Some(Value::Text(text))

@@ -59,7 +59,7 @@ impl Pick {
     fn place(&self, message: &Message) -> Option<usize> {
         let number = match self.seed {
             Some(seed) => {
-                let deaths: u64 = message.deaths.iter().map(|death| death.count).sum();
+                let deaths: u64 = message.extra.deaths.iter().map(|death| death.count).sum();
                 splitmix64(splitmix64(seed, deaths), message.serial)
             }
             None => jump::phash2_of_list(routing_keys(message)),
@@ -76,7 +76,7 @@ impl Pick {
         let (source, input) = match self.seed {
             Some(_) => (
                 HashSource::Property("message_id".into()),
-                message.message_id.clone(),
+                Some(message.id()),
             ),
             None => (HashSource::RoutingKey, Some(message.routing_key.clone())),
         };

@@ -95,7 +95,7 @@ impl Routes {
         let Some(start) = self.find_exchange(&message.exchange) else {
             return Err(Refusal::not_found("exchange", &message.exchange));
         };
-        if message.deaths.is_empty() {
+        if message.extra.deaths.is_empty() {
             if self.exchange(start).internal {
                 return Err(Refusal::access(format!(
                     "The exchange {} is internal: only other exchanges can send to it.",
@@ -154,7 +154,7 @@ impl Routes {
         } else {
             walk.breadth_first(start)?;
         }
-        if !message.deaths.is_empty() {
+        if !message.extra.deaths.is_empty() {
             let Routing { queues, cut, .. } = routing;
             let loops = |queue: &mut QueueId| message.would_loop_in(&self.queue(*queue).name);
             cut.extend(queues.extract_if(.., loops));

@@ -162,7 +162,11 @@ fn act(broker: &mut Broker, serial: u64, action: u8, bits: u32) {
                 body: "xx".into(),
                 persistent: flag(0),
                 priority: Some(bits as u8 >> 1 & 7),
-                expiration: (flag(5) && flag(6)).then_some(2),
+                extra: crate::ExtraFields {
+                    expiration: (flag(5) && flag(6)).then_some(2),
+                    ..Default::default()
+                }
+                .into(),
                 ..message("amq.fanout", "")
             });
             let routing = broker.route(&message).unwrap();

@@ -21,7 +21,7 @@ fn words_match(pattern: &[&str], key: &[&str]) -> bool {
 fn topic_matches(pattern: &str, key: &str, dialect: Dialect) -> bool {
     let (mut wanted, mut words): (Vec<_>, Vec<_>) =
         (pattern.split('.').collect(), key.split('.').collect());
-    if dialect == Dialect::RabbitMq {
+    if dialect != Dialect::LavinMq {
         wanted.retain(|_| !pattern.is_empty());
         words.retain(|_| !key.is_empty());
     } else if key.ends_with('.') {
@@ -39,7 +39,7 @@ fn headers_match(arguments: &Table, headers: &Table, dialect: Dialect) -> bool {
         .iter()
         .filter(|(name, _)| &***name != "x-match" && (mode.len() > 3 || !name.starts_with("x-")))
         .map(|(name, wanted)| match (wanted, headers.get(name)) {
-            (Value::Void, found) if dialect == Dialect::RabbitMq => found.is_some(),
+            (Value::Void, found) if dialect != Dialect::LavinMq => found.is_some(),
             (_, found) => found == Some(wanted),
         });
     match mode.starts_with("any") {

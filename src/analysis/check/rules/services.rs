@@ -74,7 +74,7 @@ impl Walk {
             return false;
         }
         let is_new = self.path.len() < limits::CHAIN_DEPTH as usize
-            && (self.seen).insert((id, step.1.clone(), message.reply_to.clone()));
+            && (self.seen).insert((id, step.1.clone(), message.extra.reply_to.clone()));
         self.path.extend(is_new.then_some(step));
         is_new
     }

@@ -130,7 +130,7 @@ fn sampled(search: &Search, source: &Source) -> Option<DeadLetterChange> {
 
 fn change(search: &Search, source: &Source, message: &Message) -> Option<DeadLetterChange> {
     let mut witness = message.clone();
-    witness.deaths.clear();
+    witness.extra.deaths.clear();
     let [before, after] = [0, 1].map(|side| {
         let routes = search.graphs[side].routes;
         let Some((exchange, key)) = target(routes, source.ids[side]) else {

@@ -210,8 +210,8 @@ impl Sampler<'_> {
                     HashSource::Header(name) => message.headers.insert(&name, word[..].into()),
                     HashSource::Property(name) => match &*name {
                         "message_id" => message.message_id = Some(word[..].into()),
-                        "correlation_id" => message.correlation_id = Some(word[..].into()),
-                        _ => message.timestamp = Some(attempt as u64),
+                        "correlation_id" => message.extra.correlation_id = Some(word[..].into()),
+                        _ => message.extra.timestamp = Some(attempt as u64),
                     },
                 }
             }

@@ -274,7 +274,7 @@ impl<'a> Search<'a> {
 
 /// The message as one that was rejected, so that no queue is closed to it.
 pub fn dead(mut message: Message) -> Message {
-    message.deaths.push(Death {
+    message.extra.deaths.push(Death {
         queue: "".into(),
         reason: DeathReason::Rejected,
         count: 1,

@@ -105,7 +105,6 @@ fn what_no_client_could_send_is_refused() {
     let policy = |pattern: &str| json!({"op": "policy.set", "name": "p", "pattern": pattern, "definition": {"expires": 1}});
     let cases = [
         (queue(&long, json!({})), 406),
-        (queue("", json!({})), 406),
         (exchange(&long, "direct", json!({})), 406),
         (bind("amq.direct", &long, "q"), 406),
         (publish("", &long), 406),
@@ -114,8 +113,7 @@ fn what_no_client_could_send_is_refused() {
             json!({"op": "basic.ack", "consumer": "nobody", "id": "1"}),
             404,
         ),
-        (policy("a(?=b)"), 400),
-        (policy("(a{1000}){1000}"), 400),
+        (policy(&"a".repeat(4_001)), 540),
     ];
     let mut broker = Broker::new();
     run(&mut broker, &[queue("q", json!({})), consume]);

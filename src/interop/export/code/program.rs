@@ -140,7 +140,7 @@ impl Program<'_> {
             for draft in &producer.messages {
                 serial += 1;
                 let mut message = draft.to_message(serial);
-                message.message_id.take_if(|_| !numbered);
+                message.message_id = numbered.then(|| message.id());
                 steps.extend(interval(producer).filter(|_| !steps.is_empty()));
                 steps.push(self.send(&message, &text_only));
             }
@@ -155,7 +155,7 @@ impl Program<'_> {
             true => self.routes().route(message).err(),
             false => self.routes().admit(message).err(),
         };
-        let is_direct = message.reply_to.as_deref() == Some(service::DIRECT_REPLY_TO);
+        let is_direct = message.extra.reply_to.as_deref() == Some(service::DIRECT_REPLY_TO);
         let refusal = refusal.as_ref().map(|it| &*it.reason);
         let part = publish(self, message).unless(refusal.or(is_direct.then_some(NO_DIRECT_REPLY)));
         part.of(self.exchanges.get(&*message.exchange).copied())
@@ -168,9 +168,13 @@ fn interval(producer: &Producer) -> Option<Part> {
 }
 
 fn publish(program: &Program, message: &Message) -> Part {
-    let reply_to = message.reply_to.as_ref().map(|it| program.queue_name(it));
+    let reply_to = message
+        .extra
+        .reply_to
+        .as_ref()
+        .map(|it| program.queue_name(it));
     let key = program.names_queue(&message.exchange, &message.routing_key);
-    let expiration = message.expiration.map(|ms| text(&ms.to_string()));
+    let expiration = message.extra.expiration.map(|ms| text(&ms.to_string()));
     let properties = [
         option("headers", table(&message.headers)),
         flag("persistent", message.persistent),
@@ -179,7 +183,7 @@ fn publish(program: &Program, message: &Message) -> Part {
         option("reply_to", reply_to),
         option(
             "correlation_id",
-            message.correlation_id.as_deref().map(text),
+            message.extra.correlation_id.as_deref().map(text),
         ),
         option("message_id", message.message_id.as_deref().map(text)),
     ];

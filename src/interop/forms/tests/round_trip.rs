@@ -82,6 +82,7 @@ fn one_export_holds_several_virtual_hosts() {
     let text = r#"{"queues": [{"name": "q", "vhost": "a"}, {"name": "q", "vhost": "b"}]}"#;
     let [a, b] = ["a", "b"].map(|vhost| samples::read(text, Some(vhost)).document);
     for text in [to_terraform(&[&a, &b]), to_operator(&[&a, &b])] {
-        super::check(&[("", &text)], &["queue a q", "queue b q"], &[]);
+        let queues = ["a", "b"].map(|it| format!(r#"queue {it} q {{"x-queue-type":"classic"}}"#));
+        super::check(&[("", &text)], &[&queues[0], &queues[1]], &[]);
     }
 }

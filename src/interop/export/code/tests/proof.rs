@@ -47,7 +47,7 @@ fn published(sim: &Sim) -> Json {
         let (message, routed) = (&record.message, record.routings.first()?);
         let queues = routed.routing.queues.iter();
         Some(json!({
-            "scripted": message.lineage.is_none(),
+            "scripted": message.extra.lineage.is_none(),
             "exchange": message.exchange,
             "routing_key": message.routing_key,
             "body": message.body,
@@ -56,10 +56,10 @@ fn published(sim: &Sim) -> Json {
                 "headers": serde_json::from_str::<Json>(&JSON.table(&message.headers)).unwrap(),
                 "delivery_mode": message.persistent.then_some(2),
                 "priority": message.priority,
-                "expiration": message.expiration.map(|it| it.to_string()),
-                "reply_to": message.reply_to,
-                "correlation_id": message.correlation_id,
-                "message_id": message.message_id.as_ref().filter(|_| numbered),
+                "expiration": message.extra.expiration.map(|it| it.to_string()),
+                "reply_to": message.extra.reply_to,
+                "correlation_id": message.extra.correlation_id,
+                "message_id": numbered.then(|| message.id()),
             },
         }))
     });

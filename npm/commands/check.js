@@ -64,7 +64,7 @@ function paragraph({ vhost, severity, subject, rule, message, locations }, index
   const places = locations.slice(0, MOST_LOCATIONS).map(({ file, line }) => `${file}:${line}`);
   if (locations.length > places.length) places.push(`${locations.length - places.length} more`);
   return [
-    ...(vhost === all[index - 1]?.vhost ? [] : [styled("bold", `vhost ${vhost}`), ""]),
+    ...(vhost === (all[index - 1]?.vhost ?? "") ? [] : [styled("bold", `vhost ${vhost}`), ""]),
     `  ${styled(STYLES[severity], severity)}: ${printable(subject)} ${styled("dim", `[${rule}]`)}`,
     `    ${printable(message)}`,
     ...(places.length ? [styled("dim", `    at ${places.join(", ")}`)] : []),

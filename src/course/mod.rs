@@ -46,6 +46,13 @@ pub enum CourseAction {
     ResumeAuthoring(Rc<serde_json::Value>),
 }
 
+impl CourseAction {
+    /// The others arrive at any moment, so they must not end what the user is typing.
+    pub fn is_the_users(&self) -> bool {
+        !matches!(self, Self::Remember(_) | Self::Author(AuthorAction::Reviewed(..)))
+    }
+}
+
 impl Course {
     /// Whether the drawing on show is the user's, to be saved as it changes.
     pub fn keeps_drawing(&self) -> bool {
@@ -106,7 +113,7 @@ impl Course {
 
     pub fn apply(&mut self, editor: &mut Editor, action: CourseAction) -> Result<(), String> {
         // An answer that stands in the open prompt is part of the drawing that is judged.
-        if editor.screen.prompt.is_some() && !matches!(action, CourseAction::Remember(_)) {
+        if editor.screen.prompt.is_some() && action.is_the_users() {
             self.relay(editor, Action::Confirm)?;
             if matches!(action, CourseAction::Step(StepAction::Submit)) {
                 editor.settle()?;

@@ -148,7 +148,6 @@ impl Editor {
 
     pub(super) fn restart(&mut self) {
         self.travel(Sim::restart);
-        self.playback.sent = None;
         (self.screen.message, self.playback.paused) = (None, false);
     }
 
@@ -156,6 +155,7 @@ impl Editor {
     pub(super) fn travel(&mut self, go: impl FnOnce(&mut Sim)) {
         let topology = self.sim.topology_revision();
         go(&mut self.sim);
+        self.playback.sent = None;
         (self.playback.paused, self.playback.until) = (true, None);
         self.composer.previewing = false;
         self.follow_topology(topology);

@@ -59,7 +59,7 @@ test("in a lesson, a click after typing never becomes Start over", async ({ page
   await expect(page.locator(".course-hint")).toHaveCount(1);
   await clickAt(page, button(page, "Check my answer"), 2);
   await expect(page.locator(".course")).toContainText("That works.");
-  await expect(button(page, "Step 4, done")).toHaveAttribute("aria-current", "step");
+  await expect(button(page, "Step 4, right first time")).toHaveAttribute("aria-current", "step");
 });
 
 test("a double click does one thing, unless it is on something to repeat", async ({ page }) => {

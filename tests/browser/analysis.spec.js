@@ -1,20 +1,20 @@
 import { expect, test } from "@playwright/test";
 import { expectAccessible, open, openEmpty, queues, select, tab, type } from "./helpers.js";
 
+const inVhost = (entries, more) => entries.map((entry) => ({ vhost: "/", ...more, ...entry }));
 const definitions = {
-  exchanges: [
+  exchanges: inVhost([
     { name: "orders", type: "direct" },
     { name: "audit", type: "fanout" },
-  ],
-  queues: ["billing", "shipping", "<b>mail</b>"].map((name) => ({
-    name,
+  ]),
+  queues: inVhost([{ name: "billing" }, { name: "shipping" }, { name: "<b>mail</b>" }], {
     arguments: { "x-dead-letter-exchange": "failed" },
-  })),
-  bindings: [
-    { source: "orders", destination: "billing", routing_key: "paid" },
-    { source: "orders", destination: "shipping", routing_key: "paid" },
-    { source: "orders", destination: "<b>mail</b>", routing_key: "order.#" },
-  ],
+  }),
+  bindings: inVhost([
+    { destination: "billing", routing_key: "paid" },
+    { destination: "shipping", routing_key: "paid" },
+    { destination: "<b>mail</b>", routing_key: "order.#" },
+  ], { source: "orders", destination_type: "queue" }),
 };
 
 async function openDrawing(page, drawing, panel) {
@@ -52,7 +52,7 @@ test("the topic example has only a hint", async ({ page }) => {
 
 test("repeats are one finding, one click fixes them, and undo takes it back", async ({ page }) => {
   await openDrawing(page, definitions, "Check");
-  await expect(page.locator(".check-tally span")).toHaveText(["1 error", "1 warning", "2 hints"]);
+  await expect(page.locator(".check-tally span")).toHaveText(["1 error", "1 warning", "1 hint"]);
   const lost = finding(page, "dead-letter exchange does not exist");
   await expect(lost).toContainText("<b>mail</b>");
   await lost.getByText("3 places").click();
@@ -120,6 +120,7 @@ test("what if stays with its drawing, and queues alone take a rate", async ({ pa
   await page.getByRole("button", { name: "Convert to a direct exchange" }).click();
   await expect(row(section(page, "is now direct"), "Network egress")).toHaveClass("down");
   await page.evaluate(() => window.playground.open('{"queues":[{"name":"q"}]}'));
+  await tab(page, "Capacity");
   await page.getByRole("button", { name: "Add traffic" }).click();
   await expect(section(page, "What if").getByLabel("Rate a second", { exact: true })).toHaveValue(
     "100",

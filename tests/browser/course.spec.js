@@ -63,6 +63,7 @@ test("a learner takes the topic lesson, and their own drawing is left alone", as
   await press(page, "Show solution");
   await expect(card(page)).toContainText("That works.");
 
+  await press(page, "Next");
   await page.reload();
   await expect(card(page).getByRole("heading")).toContainText("One word, or none");
   for (const onward of ["Next", "Next lesson"]) {
@@ -88,7 +89,7 @@ test("every lesson opens on a drawing and a title of its own", async ({ page, re
     await expect(page).toHaveTitle(`${title} · AMQP Playground`);
     drawings.add(await link(page));
   }
-  expect(drawings.size).toBe(12);
+  expect(drawings.size).toBe(lessons.length);
   await open(page, "#lesson/nothing");
   await expect(page.getByText("There is no lesson called").first()).toBeVisible();
 });

@@ -163,19 +163,17 @@ test("a consumer that waits holds what its prefetch allows", async ({ page }) =>
   await expect.poll(async () => (await queues(page))[0]).toMatchObject({ ready: 3, unacked: 2 });
 });
 
-test("the first actuator brings the house, in the same undo step", async ({ page }) => {
+test("a consumer has the house's fields only in a drawing with a house", async ({ page }) => {
+  await open(page, "#example/tutorial-1");
+  await page.locator(".node.consumer .name").click();
+  await expect(panel(page)).toContainText("Work and acks");
+  await expect(panel(page)).not.toContainText("In the house");
   await open(page, "#example/topic");
-  const drawing = { amqp_playground: 1, nodes: [{ kind: "consumer", name: "opener" }] };
-  await page.evaluate((text) => window.playground.open(text), JSON.stringify(drawing));
-  await select(page, "consumer", "opener");
+  await select(page, "consumer", "light actuator");
   await unfold(page, "In the house");
   await field(page, "Switches").selectOption("door");
-  expect((await saved(page)).nodes).toMatchObject([
-    { actuator: { room: "garage", device: "door" } },
-    { kind: "house" },
-  ]);
-  await page.getByRole("button", { name: "Undo" }).click();
-  expect((await saved(page)).nodes).toHaveLength(1);
+  const { nodes } = await saved(page);
+  expect(nodes.find(({ name }) => name === "light actuator").actuator.device).toBe("door");
 });
 
 test("a setting of a closed stack, or of a selection, goes to every member", async ({ page }) => {

@@ -82,6 +82,7 @@ test("the report says what happened, and offers the other virtual hosts", async 
     /A broker would refuse.*lost/,
     /Repaired.*durable/,
     /Not simulated.*Shovels/,
+    /Removed as secrets.*Put back/,
   ]);
   await expect(report(page)).toContainText("2 ghosts");
   await expectAccessible(page);
@@ -116,7 +117,7 @@ test("no secret reaches a link or storage", async ({ page }) => {
   await expect.poll(stored).toContain("orders");
   const shared = inflateSync(Buffer.from((await link(page)).slice(4), "base64url")).toString();
   expect(shared).toContain("orders");
-  expect(shared + (await stored())).not.toMatch(/s3cret|\bada\b|amqp:/);
+  expect(shared + (await stored())).not.toMatch(/s3cret|\bada\b|@far/);
 });
 
 test("a big file shows its progress, and its queues take messages", async ({ page }) => {

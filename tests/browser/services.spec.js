@@ -79,7 +79,7 @@ test("the Code tab follows the selection and each edit", async ({ page }) => {
   await open(page, "#example/tutorial-6");
   await tab(page, "Code");
   const program = page.getByRole("region", { name: "Program" });
-  await expect(program).toContainText('reply_to="replies"');
+  await expect(program).toContainText('reply_to=server_names["replies"]');
   await button(page, "Go").click();
   await select(page, "queue", "requests");
   await expect(program.locator(".marked").first()).toContainText('QueueDeclare("requests"');

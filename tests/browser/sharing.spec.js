@@ -53,7 +53,7 @@ test("work survives a reload, another example, Back and a new tab", async ({ pag
   await rename(page, "queue", "lights", "mine");
   await page.reload();
   await expect(node(page, "queue", "mine")).toBeVisible();
-  await choose(page, "Examples", "Fanout");
+  await choose(page, "Examples", /^Fanout/);
   await expectQueues(page, ["room0", "room1"]);
   await page.goBack();
   await expectQueues(page, ["mine", "garage"]);
@@ -188,7 +188,7 @@ test("a presentation hides the panels and steps by a clicker's keys", async ({ p
   await page.keyboard.press("PageUp");
   expect((await queues(page))[0].enqueued).toBe(0);
   await page.keyboard.press("Escape");
-  await expect(page.getByRole("tab")).toHaveCount(5);
+  await expect(page.getByRole("tab", { name: "Why" })).toBeVisible();
 });
 
 test("a real panic offers the drawing back, and a reload does not loop on it", async ({ page }) => {

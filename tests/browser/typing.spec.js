@@ -80,7 +80,7 @@ const FORMS = {
   "why search": ["capacity", (page) => tab(page, "Why"), ".panel-body"],
   log: ["topic", (page) => tab(page, "Log"), ".panel-body"],
   outline: ["topic", (page) => button(page, "Find a node").click(), ".panel-body"],
-  exercise: ["topic", (page) => choose(page, "Lessons", "Make an exercise"), "dialog"],
+  exercise: ["topic", (page) => choose(page, "Lessons", "Make an exercise"), ".course"],
 };
 
 test("every text field takes a whole word while messages flow, and keeps the focus", async ({

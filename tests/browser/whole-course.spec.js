@@ -17,9 +17,8 @@ const WINDOWS = {
     return page;
   },
   "a sandboxed frame": async ({ page, baseURL }, name) => {
-    const host = new URL("course.html", baseURL.replace("127.0.0.1", "localhost")).href;
-    await page.route(host, (route) => route.fulfill({ contentType: "text/html", body: "" }));
-    await page.goto(host);
+    // Any file of another origin on this computer will do as the course's page.
+    await page.goto(new URL("manifest.json", baseURL.replace("127.0.0.1", "localhost")).href);
     await page.setContent(
       `<iframe src="${baseURL}?embed#lesson/${name}" sandbox="${SANDBOX}" width=600 height=400></iframe>`,
     );
@@ -80,7 +79,7 @@ for (const [window, enter] of Object.entries(WINDOWS))
     test(`lesson ${name} is finished in ${window}`, async ({ page, baseURL }) => {
       const me = new Learner(page, await enter({ page, baseURL }, name));
       const { steps } = read(`www/lessons/${name}.json`);
-      await fast(me.view);
+      if (me.view === page) await fast(page);
       for (const [at, step] of steps.entries())
         await test.step(step.title, async () => {
           if (at > 0) await me.press("Next");

@@ -168,7 +168,10 @@ pub fn validate_queue(
         }
         QueueType::Classic => Ok(()),
         _ if spec.exclusive => refuse(format!("A {noun} queue cannot be exclusive.")),
-        _ if spec.server_named => refuse(format!("A {noun} queue cannot be named by the broker.")),
+        // For this check the broker reads `undefined` as classic, whatever the vhost's default.
+        _ if spec.server_named && spec.arguments.text("x-queue-type") != Some("undefined") => {
+            refuse(format!("A {noun} queue cannot be named by the broker."))
+        }
         _ if !spec.durable => refuse(format!("A {noun} queue must be durable.")),
         _ if spec.auto_delete => refuse(format!("A {noun} queue cannot be auto-delete.")),
         _ => Ok(()),
@@ -187,12 +190,12 @@ fn check_queue_arguments(
         if dialect.has_queue_types && row.targets(dialect) & kind.target() == 0 {
             return refuse(format!("A {} queue cannot have `{name}`.", kind.name()));
         }
-        value
-            .require(arguments, name)
-            .map_err(|refusal| match value {
-                ValueType::Unwanted => Refusal::internal(refusal.reason),
-                _ => refusal,
-            })?;
+        value.require(arguments, name).map_err(|refusal| {
+            match dialect.fatal_arguments.contains(&name) {
+                true => Refusal::internal(refusal.reason),
+                false => refusal,
+            }
+        })?;
         if let Some(needed) = row.needs.filter(|needed| !has(needed)) {
             return refuse(format!("`{name}` needs `{needed}` too."));
         }

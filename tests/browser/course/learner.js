@@ -1,6 +1,6 @@
 // A learner's hands: the mouse and the keyboard, on a page or in a frame.
 import { expect } from "@playwright/test";
-import { centre, drag, node } from "../helpers.js";
+import { centre, drag, node, type } from "../helpers.js";
 
 export class Learner {
   /** `view` is the page itself, or the frame that the playground is in. */
@@ -16,10 +16,8 @@ export class Learner {
     return this.card.getByRole("button", { name, exact: true }).click();
   }
 
-  async type(field, text) {
-    await field.click();
-    await this.page.keyboard.press("ControlOrMeta+a");
-    await this.page.keyboard.type(text);
+  type(field, text) {
+    return type(field, text);
   }
 
   /** Types into the box that has just opened, without clicking it first. */
@@ -111,7 +109,7 @@ export class Learner {
           const box = node.getBoundingClientRect();
           return Math.max(0, box.left - x, x - box.right, box.top - y, y - box.bottom);
         };
-        const miss = (path) => away(at(path, 0), ends[0]) + away(at(path, 1), ends[1]);
+        const miss = (path) => away(at(path, 1), ends[0]) + away(at(path, 0), ends[1]);
         const paths = [...stage.querySelectorAll(".wire > path:first-child")];
         const { x, y } = at(paths.sort((a, b) => miss(a) - miss(b))[0], 0.6);
         const frame = stage.getBoundingClientRect();
@@ -121,7 +119,7 @@ export class Learner {
     );
     const frame = await this.view.locator(".stage").boundingBox();
     await this.page.mouse.click(frame.x + spot.x, frame.y + spot.y);
-    await this.settings.getByRole("button", { name: /^(Delete|Disconnect)$/ }).click();
+    await this.view.locator(".panel").getByRole("button", { name: /^(Delete|Disconnect)$/ }).click();
   }
 
   unfold(title) {

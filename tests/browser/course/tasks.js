@@ -91,10 +91,12 @@ export const TASKS = {
 
   "The whole history": async (me) => {
     await me.select("consumer auditor");
+    await me.unfold("Place in the stream");
     await me.field("Starts at").selectOption("first");
   },
   "Carry on where it stopped": async (me) => {
     await me.select("consumer billing");
+    await me.unfold("Place in the stream");
     await me.field("Starts at").selectOption("An offset");
     await me.type(me.field("Offset"), "2");
   },

@@ -7,7 +7,7 @@ mod rules;
 use std::ops::Deref;
 
 use rows::{LAVINMQ, RABBITMQ, RABBITMQ_3_13, RABBITMQ_4_3};
-pub use rules::{QuorumPriorities, Rules};
+pub use rules::{ModulusOrder, QuorumPriorities, Rules};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {

@@ -1,6 +1,6 @@
 //! One row for each broker. `docs/model.md` says what each rests on.
 
-use super::{Dialect, QuorumPriorities, Rules};
+use super::{Dialect, ModulusOrder, QuorumPriorities, Rules};
 use crate::ExchangeType::{LocalRandom, ModulusHash, Random, RecentHistory};
 use crate::ValueType::{self, Any, OneOf, Text, Unwanted, Whole};
 use crate::arguments::{CLASSIC, QUEUES, QUORUM};
@@ -29,7 +29,7 @@ pub const RABBITMQ: Rules = Rules {
     has_hash_property: true,
     hash_weights: (1, 1_000_000_000_000),
     delays_on_publish: false,
-    sorts_modulus_buckets: false,
+    modulus_order: ModulusOrder::AsBound,
     returns_direct_replies: false,
     lacks_exchange_types: 0,
     transient_exchanges_survive: true,
@@ -38,14 +38,25 @@ pub const RABBITMQ: Rules = Rules {
     has_queue_types: true,
     most_topic_hashes: None,
     restart_rebinds: false,
+    restart_forgets_history: false,
     takes_empty_queue_type: false,
     refuses_transient_queues: false,
     declared_values: &[],
+    fatal_arguments: &[],
     classic_lacks: &[],
     rejects_to_dead_letters: CLASSIC,
     cancel_hands_over: true,
     knows_policy_keys: true,
-    policy_values: &[],
+    policy_values: &[(
+        "queue-master-locator",
+        OneOf(&[
+            "client-local",
+            "balanced",
+            "random",
+            "least-leaders",
+            "min-masters",
+        ]),
+    )],
     operator_keys: &[
         "max-in-memory-length",
         "max-in-memory-bytes",
@@ -75,7 +86,9 @@ pub const RABBITMQ_3_13: Rules = Rules {
     restart_rebinds: true,
     returns_direct_replies: true,
     lacks_exchange_types: LocalRandom.target(),
-    sorts_modulus_buckets: true,
+    modulus_order: ModulusOrder::ByKeyAndDestination,
+    restart_forgets_history: true,
+    fatal_arguments: &["x-queue-master-locator"],
     declared_values: &[
         (
             "x-queue-leader-locator",
@@ -118,7 +131,8 @@ pub const RABBITMQ_4_3: Rules = Rules {
     evidence: "This mode follows the source code and release notes of 4.3. It is not recorded from a running broker.",
     precedes_rabbitmq_4_3: false,
     most_topic_hashes: Some(2),
-    sorts_modulus_buckets: true,
+    modulus_order: ModulusOrder::ByDestination,
+    fatal_arguments: &["x-queue-master-locator"],
     takes_empty_queue_type: true,
     refuses_transient_queues: true,
     declared_values: &[
@@ -181,6 +195,7 @@ pub const LAVINMQ: Rules = Rules {
     ],
     rejects_to_dead_letters: 0,
     knows_policy_keys: false,
+    policy_values: &[],
     operator_keys: &[],
     policy_overrides: &[("x-overflow", QUEUES)],
     default_delivery_limit: None,

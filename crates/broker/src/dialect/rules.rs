@@ -14,6 +14,14 @@ pub enum QuorumPriorities {
     Strict,
 }
 
+/// The order in which a modulus hash counts its bindings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModulusOrder {
+    AsBound,
+    ByDestination,
+    ByKeyAndDestination,
+}
+
 pub struct Rules {
     pub(super) name: &'static str,
     pub(super) label: &'static str,
@@ -60,8 +68,7 @@ pub struct Rules {
     /// A delayed exchange holds back only what is published to it, and counts that as routed.
     /// Otherwise it holds whatever reaches it, as if no binding had matched.
     pub delays_on_publish: bool,
-    /// A modulus hash counts its destinations in the order of their names, not of binding.
-    pub sorts_modulus_buckets: bool,
+    pub modulus_order: ModulusOrder,
     /// A mandatory reply to a direct reply address is returned, even when it is delivered.
     pub returns_direct_replies: bool,
     pub lacks_exchange_types: Targets,
@@ -70,6 +77,8 @@ pub struct Rules {
     /// A restart binds what survives afresh, in sorted order. That moves hash buckets, and
     /// auto-deletes no exchange.
     pub restart_rebinds: bool,
+    /// A restart empties every recent-history exchange.
+    pub restart_forgets_history: bool,
     /// A redeclare compares all arguments, not only those that the broker knows.
     pub compares_all_arguments: bool,
     /// For `if_unused`, a binding into an exchange counts as well as one out of it.
@@ -82,6 +91,8 @@ pub struct Rules {
     pub refuses_transient_queues: bool,
     /// What a declare demands of these arguments, in place of what their rows say.
     pub declared_values: &'static [(&'static str, ValueType)],
+    /// The arguments for which a bad value closes the connection (541), and not just the channel.
+    pub fatal_arguments: &'static [&'static str],
     /// The arguments, and their policy keys, that a classic queue lacks although their rows say it has them.
     pub classic_lacks: &'static [&'static str],
     /// The queue types on which `reject-publish-dlx` works. On the others it acts as `drop-head`.

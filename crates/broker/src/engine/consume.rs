@@ -212,7 +212,8 @@ impl Broker {
         let queue = self.queues.at_mut(queue_id.0);
         let count = (last - first + 1) as u64;
         queue.counts.unacked -= count;
-        if consumer.subscribed && !std::mem::replace(&mut consumer.in_rotation, true) {
+        let was_subscribed = consumer.subscribed;
+        if was_subscribed && !std::mem::replace(&mut consumer.in_rotation, true) {
             queue.rotation.join(consumer.priority, id);
         }
         let routes = self.routes.clone();
@@ -242,8 +243,11 @@ impl Broker {
             }
             Settle::Reject => self.reject(queue_id, returned, settings),
         }
-        self.choose_active(queue_id, settings);
-        self.dispatch(queue_id, settings);
+        // The ack of a cancelled consumer makes room for nothing, so it does not stir a classic queue.
+        if how != Settle::Ack || was_subscribed || settings.is_quorum() {
+            self.choose_active(queue_id, settings);
+            self.dispatch(queue_id, settings);
+        }
         Ok(())
     }
 

@@ -181,12 +181,14 @@ impl Broker {
             })
     }
 
-    /// `consumer_count`, as a declare reports it. A quorum queue leaves out those who stand by, and
+    /// `consumer_count`, as a declare reports it: none for a stream. A quorum queue leaves out those who stand by, and
     /// counts a cancelled consumer for as long as it holds messages.
     pub fn reported_consumers(&self, id: QueueId) -> u64 {
         let queue = self.queues.at(id.0);
-        if !self.routes.settings(id).is_quorum() {
-            return queue.counts.consumers;
+        match self.routes.settings(id).kind {
+            QueueType::Classic => return queue.counts.consumers,
+            QueueType::Stream => return 0,
+            QueueType::Quorum => {}
         }
         let counted = |id: &&ConsumerId| match self.is_subscribed(**id) {
             true => !self.is_standby(**id),

@@ -52,6 +52,9 @@ impl Broker {
                 self.remove_with_bindings(Destination::Exchange(id), Cause::Restart);
             }
         }
+        if routes.dialect().restart_forgets_history {
+            self.histories.values_mut().for_each(|it| it.clear());
+        }
         if routes.dialect().restart_rebinds {
             let routes = self.routes.clone();
             let hashes = |id: &_| routes.exchange(*id).kind == ExchangeType::ConsistentHash;

@@ -54,21 +54,6 @@ impl Broker {
 
     /// Also refuses what a stream does not let a consumer ask for.
     pub(super) fn starting_offset(&self, id: QueueId, spec: &ConsumerSpec) -> Result<u64, Refusal> {
-        if spec.arguments.get("x-priority").is_some() {
-            return Err(Refusal::precondition(
-                "A stream's consumer cannot have `x-priority`.".into(),
-            ));
-        }
-        if spec.no_ack {
-            return Err(Refusal::not_implemented(
-                "A stream's consumer must ack.".into(),
-            ));
-        }
-        if spec.prefetch == 0 {
-            return Err(Refusal::precondition(
-                "A stream's consumer needs a prefetch.".into(),
-            ));
-        }
         let appended = &self.queues.at(id.0).appended;
         let end = appended.len() as u64;
         let found = match spec.arguments.get("x-stream-offset") {
@@ -86,7 +71,23 @@ impl Broker {
         };
         let reason =
             "`x-stream-offset` must be `first`, `last`, `next`, a number, or an age such as `1h`.";
-        found.ok_or_else(|| Refusal::internal(reason.into()))
+        let offset = found.ok_or_else(|| Refusal::internal(reason.into()))?;
+        if spec.arguments.get("x-priority").is_some() {
+            return Err(Refusal::precondition(
+                "A stream's consumer cannot have `x-priority`.".into(),
+            ));
+        }
+        if spec.no_ack {
+            return Err(Refusal::not_implemented(
+                "A stream's consumer must ack.".into(),
+            ));
+        }
+        if spec.prefetch == 0 {
+            return Err(Refusal::precondition(
+                "A stream's consumer needs a prefetch.".into(),
+            ));
+        }
+        Ok(offset)
     }
 
     /// Each of a stream's consumers, by its tag, with the offset that it reads next.

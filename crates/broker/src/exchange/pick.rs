@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{HashChoice, HashSource, Link, jump};
+use crate::dialect::ModulusOrder;
 use crate::order::Order;
 use crate::random::splitmix64;
 use crate::{
@@ -10,12 +11,15 @@ use crate::{
     crc32, routing_keys,
 };
 
+/// A binding's key, whether it leads to a queue, and its destination's name.
+type Rank = (Option<Text>, bool, Text);
+
 #[derive(Clone)]
 pub struct Pick {
     /// A random exchange's own, so that two do not choose in step. A hash has none.
     seed: Option<u64>,
-    by_name: bool,
-    bindings: Map<BindingId, (Link, Text)>,
+    order: ModulusOrder,
+    bindings: Map<BindingId, (Link, Option<Rank>)>,
     /// Built when first needed after a change.
     ordered: OnceCell<Vec<Link>>,
 }
@@ -24,15 +28,19 @@ impl Pick {
     pub fn new(spec: &ExchangeSpec, dialect: Dialect) -> Self {
         Self {
             seed: spec.kind.is_random().then(|| crc32(&spec.name).into()),
-            by_name: dialect.sorts_modulus_buckets,
+            order: dialect.modulus_order,
             bindings: Map::default(),
             ordered: OnceCell::new(),
         }
     }
 
     pub fn bind(&mut self, link: Link, spec: &BindingSpec) {
-        self.bindings
-            .insert(link.binding, (link, spec.destination.clone()));
+        let key =
+            (self.order == ModulusOrder::ByKeyAndDestination).then(|| spec.routing_key.clone());
+        let is_queue = matches!(link.to, Destination::Queue(_));
+        let rank = (self.order != ModulusOrder::AsBound)
+            .then(|| (key, is_queue, spec.destination.clone()));
+        self.bindings.insert(link.binding, (link, rank));
         self.ordered.take();
     }
 
@@ -44,13 +52,7 @@ impl Pick {
     fn ordered(&self) -> &[Link] {
         self.ordered.get_or_init(|| {
             let mut all: Vec<_> = self.bindings.values().collect();
-            all.order_by_key(|(link, name)| {
-                (
-                    self.by_name
-                        .then(|| (matches!(link.to, Destination::Queue(_)), name.clone())),
-                    link.binding,
-                )
-            });
+            all.order_by_key(|(link, rank)| (rank.clone(), link.binding));
             all.into_iter().map(|(link, _)| *link).collect()
         })
     }

@@ -38,7 +38,10 @@ fn key_down(handle: &Handle, event: &Event) {
     if event.default_prevented() || event.alt_key() || (name == "Escape" && close_menus(None)) {
         return;
     }
-    if !within(event, "textarea, dialog") && course::take_clicker(handle, &name) {
+    if handle.editor().screen.dialog.is_some() {
+        return;
+    }
+    if !within(event, "textarea") && course::take_clicker(handle, &name) {
         return event.prevent_default();
     }
     let presenting = handle.editor().screen.presenting;

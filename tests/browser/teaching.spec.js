@@ -43,6 +43,7 @@ test("a teacher writes a lesson, a student takes it, and a class is marked", asy
   await teacher.rekey("#.light", "lamp");
   await expect(teacher.card).toContainText("Ready to share");
 
+  await teacher.press("Back to this step");
   await teacher.press("Prediction");
   await teacher.press("Message");
   await write("Key", "house.garage.door");

@@ -52,11 +52,11 @@ test("closing the dialog ends a tool that is still at work", async ({ page, cont
   await context.route(`**/${WASM}`, () => {});
   await open(page, "#example/topic");
   await choose(page, "File", "Export");
-  // The browser reports no end of a worker whose request is held up.
-  await page.evaluate(() => (Worker.prototype.terminate = () => (window.ended = true)));
+  const started = page.waitForEvent("worker");
   await page.getByRole("button", { name: "Mermaid" }).click();
+  const ended = (await started).waitForEvent("close");
   await expect(page.getByRole("dialog")).toContainText("Writing…");
-  expect(await page.evaluate(() => window.ended)).toBeUndefined();
+  await expect(page.getByRole("button", { name: "Mermaid" })).toBeFocused();
   await page.keyboard.press("Escape");
-  await page.waitForFunction(() => window.ended);
+  await ended;
 });

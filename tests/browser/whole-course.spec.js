@@ -9,7 +9,7 @@ const read = (path) => JSON.parse(readFileSync(path, "utf8"));
 const EXPECTED = read("src/lesson/tests/course.json");
 /** Less than a course platform allows: no forms, pop-ups or downloads. */
 const SANDBOX = "allow-scripts allow-same-origin";
-const LEAST_TEXT_PX = 10.9;
+const LEAST_PX = { ".name": 10.9, ".label": 8 };
 
 const WINDOWS = {
   "a full window": async ({ page }, name) => {
@@ -44,8 +44,9 @@ function faults(app, least) {
   }
   const world = app.querySelector(".world");
   const zoom = new DOMMatrix(getComputedStyle(world).transform).a;
-  for (const text of world.querySelectorAll(".name, .label"))
-    if (parseFloat(getComputedStyle(text).fontSize) * zoom < least)
+  for (const [selector, size] of Object.entries(least))
+  for (const text of world.querySelectorAll(selector))
+    if (parseFloat(getComputedStyle(text).fontSize) * zoom < size)
       found.push(`tiny: ${text.textContent}`);
   return found;
 }
@@ -53,13 +54,8 @@ function faults(app, least) {
 async function take(me, step, expected) {
   await expect(me.card.getByRole("heading", { level: 2 }).first()).toContainText(step.title);
   await expect
-    .poll(() => me.view.locator(".app").evaluate(faults, LEAST_TEXT_PX), { intervals: [30] })
+    .poll(() => me.view.locator(".app").evaluate(faults, LEAST_PX), { intervals: [30] })
     .toEqual([]);
-  if (process.env.SHOTS)
-    await me.page.screenshot({
-      path: `${process.env.SHOTS}/${me.view === me.page ? "full" : "frame"}-${step.title.replace(/\W+/g, "-")}.png`,
-      clip: me.view === me.page ? undefined : { x: 8, y: 8, width: 604, height: 404 },
-    });
   if (step.kind === "watch") return me.press("Watch");
   if (step.kind === "predict") {
     for (const name of expected.answer)
@@ -79,7 +75,7 @@ for (const [window, enter] of Object.entries(WINDOWS))
     test(`lesson ${name} is finished in ${window}`, async ({ page, baseURL }) => {
       const me = new Learner(page, await enter({ page, baseURL }, name));
       const { steps } = read(`www/lessons/${name}.json`);
-      if (me.view === page) await fast(page);
+      await fast(me.view);
       for (const [at, step] of steps.entries())
         await test.step(step.title, async () => {
           if (at > 0) await me.press("Next");

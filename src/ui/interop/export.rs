@@ -222,10 +222,10 @@ fn Export(props: &PageProps) -> Html {
             </div>
             <p>{ prose(&about(format, document)) }</p>
             if is_focused { <p class="muted small">{ "It has only the part that the canvas shows now." }</p> }
-            { for cautions.iter().map(|text| html! { <p class="callout small" role="note">{ prose(text) }</p> }) }
-            { offers_focus.then(|| part::chooser(cx)) }
+            { cautions.iter().map(|text| html! { <p class="callout small" role="note">{ prose(text) }</p> }).collect::<Html>() }
+            if offers_focus { { part::chooser(cx) } }
             { preview }
-            { caution(format).map(|text| html! { <p class="callout small">{ text }</p> }) }
+            if let Some(text) = caution(format) { <p class="callout small">{ text }</p> }
             <div class="row">
                 { action("button primary", icons::DOWNLOAD, get, download) }
                 if is_picture { { action("button", icons::DOWNLOAD, "Download PNG", download_png) } }

@@ -110,6 +110,7 @@ pub fn Author(props: &PageProps) -> Html {
         .map(|it| words(it).into())
         .collect();
     let steps = authoring.steps.len();
+    let is_folded = !cx.editor.selection.is_empty();
     let add = |(kind, label)| {
         styled_button(
             "chip",
@@ -119,7 +120,7 @@ pub fn Author(props: &PageProps) -> Html {
         )
     };
     html! {
-        <section class={classes!("course", "author", (!cx.editor.selection.is_empty()).then_some("low"))} aria-label="Making a lesson">
+        <section class={classes!("course", "author", is_folded.then_some("low"))} aria-label="Making a lesson">
             <div class="course-head">
                 <div class="course-dots">{ for (0..steps).map(|at| dot(cx, authoring, at)) }</div>
                 { icon_button_if(at > 0, icons::UP, "Move this step earlier", send(cx, AuthorAction::MoveTo(at.wrapping_sub(1)))) }
@@ -131,6 +132,7 @@ pub fn Author(props: &PageProps) -> Html {
                 if authoring.deleted.is_some() { { styled_button("chip", Some(icons::UNDO), "Bring the step back", send(cx, AuthorAction::Undelete)) } }
             </div>
             if authoring.step().is_task() { { sides(cx, authoring) } }
+            if is_folded { { styled_button("button quiet small author-back", None, "Back to this step", cx.on(Action::Select(Vec::new()))) } }
             <div class="author-scroll">
                 <div key={at} class="course-body" tabindex="0" role="group" aria-label="This step">
                     if at == 0 { { Field::new("Title of the lesson").text(words(&authoring.title), retitle.into()) } }

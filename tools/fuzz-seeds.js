@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 
 const CORPUS = "fuzz/corpus";
+const FORMS = "src/interop/forms/tests/samples";
 /** Larger inputs slow the search more than they help it. */
 const LARGEST = 12_000;
 const AWKWARD = ["-1", "0", "255", "65536", "4294967295", "9223372036854775807", "1e308", "null"];
@@ -52,6 +53,19 @@ function definitionsOf(steps) {
   });
 }
 
+/**
+ * A lesson as an exercise, and on the next line an answer to it.
+ * @param {string} text
+ */
+function withAnswer(text) {
+  const { drawing, steps, ...rest } = JSON.parse(text);
+  const exercise = { ...rest, drawing, steps: steps?.slice(0, 4) };
+  const attempts = [{}, { marked: ["lights"], tries: 1 }, { tries: 2, shown: true }, { drawing }];
+  return [exercise, { ...exercise, answer: { name: "A student", steps: attempts } }]
+    .map((exercise) => JSON.stringify({ amqp_playground: 2, exercise }))
+    .join("\n");
+}
+
 const drawings = [
   ...texts("www/examples", ".json"),
   ...texts("src/document/saved/samples", ".json"),
@@ -66,10 +80,12 @@ const seeds = {
     ...texts("www/lessons", ".json"),
     ...texts("src/lesson/tests", "every-field.json"),
   ].map(compact),
-  forms: [
-    ...texts("src/interop/forms/tests/samples", ""),
-    ...texts("src/interop/message/samples", ""),
-  ],
+  yaml: texts(FORMS, ".yaml"),
+  terraform: texts(FORMS, ".tf"),
+  script: texts(FORMS, ".sh"),
+  pasted: texts(FORMS, ""),
+  message: texts("src/interop/message/samples", ""),
+  answers: texts("www/lessons", ".json").map(withAnswer),
   link: drawings.flatMap((text) => [
     `https://example.org/#v1.${deflateSync(text).toString("base64url")}`,
     deflateSync(text),
@@ -78,7 +94,13 @@ const seeds = {
 };
 
 const everything = [...seeds.steps, ...seeds.definitions, ...drawings, ...seeds.exercise].join();
-const words = new Set([...AWKWARD, ...(everything.match(/"[a-z$#*_.-]{1,28}":?/g) ?? [])]);
+// The readers' own source has the words that they look for.
+const readers = ["script", "terraform", "yaml"].flatMap((it) => texts(`src/interop/forms/${it}`, ".rs"));
+const words = new Set([
+  ...AWKWARD,
+  ...(everything.match(/"[a-z$#*_.-]{1,28}":?/g) ?? []),
+  ...(readers.join().match(/(?<=")[\w-]{2,28}(?=")/g) ?? []),
+]);
 
 for (const [target, inputs] of Object.entries(seeds)) {
   mkdirSync(join(CORPUS, target), { recursive: true });

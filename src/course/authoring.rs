@@ -20,8 +20,8 @@ pub struct Authoring {
     pub at: usize,
     /// The canvas shows the step's solution, and not its start.
     pub on_solution: bool,
-    /// The step last deleted, and where it was.
-    pub deleted: Option<(usize, Sketch)>,
+    /// The steps that were deleted, the latest last, and where each was.
+    pub deleted: Vec<(usize, Sketch)>,
     /// Counts changes.
     pub revision: u32,
     /// The latest review, and the revision that it is of.
@@ -101,7 +101,7 @@ impl Authoring {
             steps,
             at: 0,
             on_solution: false,
-            deleted: None,
+            deleted: Vec::new(),
             revision: 1,
             review: Default::default(),
             own,
@@ -151,6 +151,11 @@ impl Authoring {
     /// Why it should not be shared: each is a step's place, or none, and a sentence.
     pub fn problems(&self) -> &[Json] {
         items(&self.review.1["problems"])
+    }
+
+    /// Whether a file or a link would have the lesson as it is now.
+    pub fn is_written_out(&self) -> bool {
+        self.is_reviewed() && !self.review.1["exercise"].is_null()
     }
 
     /// The drawing that carries the lesson, as last reviewed.
@@ -270,13 +275,13 @@ impl Authoring {
                 self.at = to;
             }
             AuthorAction::Delete if self.steps.len() > 1 => {
-                self.deleted = Some((self.at, self.steps.remove(self.at)));
+                self.deleted.push((self.at, self.steps.remove(self.at)));
                 self.show(editor, self.at, false);
             }
             AuthorAction::Undelete => {
-                if let Some((at, step)) = self.deleted.clone() {
+                if let Some((at, step)) = self.deleted.last().cloned() {
                     self.insert(editor, at, step)?;
-                    self.deleted = None;
+                    self.deleted.pop();
                 }
             }
             _ => {}
@@ -367,9 +372,11 @@ impl Course {
         &mut self,
         editor: &mut Editor,
         json: &Json,
+        own: Option<Rc<Document>>,
     ) -> Result<(), String> {
-        let authoring =
+        let mut authoring =
             Authoring::from_json(json).ok_or("The lesson in the making could not be read.")?;
+        authoring.own = own.unwrap_or(authoring.own);
         self.take_up(editor, authoring);
         Ok(())
     }

@@ -42,14 +42,18 @@ pub enum CourseAction {
     Step(StepAction),
 
     Author(AuthorAction),
-    /// Takes up an exercise in the making, as `Course::making` gave it.
-    ResumeAuthoring(Rc<serde_json::Value>),
+    /// Takes up an exercise in the making, as `Course::making` gave it. The drawing that it was made
+    /// from may have changed since.
+    ResumeAuthoring(Rc<serde_json::Value>, Option<Rc<Document>>),
 }
 
 impl CourseAction {
     /// The others arrive at any moment, so they must not end what the user is typing.
     pub fn is_the_users(&self) -> bool {
-        !matches!(self, Self::Remember(_) | Self::Author(AuthorAction::Reviewed(..)))
+        !matches!(
+            self,
+            Self::Remember(_) | Self::Author(AuthorAction::Reviewed(..))
+        )
     }
 }
 
@@ -135,7 +139,9 @@ impl Course {
             CourseAction::Next => self.next_step(editor),
             CourseAction::Advance => self.advance(editor)?,
             CourseAction::Author(action) => self.author(editor, action)?,
-            CourseAction::ResumeAuthoring(json) => self.resume_authoring(editor, &json)?,
+            CourseAction::ResumeAuthoring(json, own) => {
+                self.resume_authoring(editor, &json, own)?
+            }
             CourseAction::Step(action) => {
                 if let Some(session) = &mut self.session {
                     session.apply(editor, &mut self.progress, action)?;

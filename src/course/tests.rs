@@ -305,7 +305,7 @@ fn every_lesson_of_the_course_can_be_copied_whole() {
         let mut reloaded = User::new();
         act(
             &mut reloaded,
-            ResumeAuthoring(teacher.course.making().unwrap().into()),
+            ResumeAuthoring(teacher.course.making().unwrap().into(), None),
         );
         assert_eq!(review(&mut reloaded), "[]", "{}", listing.name);
         assert!(

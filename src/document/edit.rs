@@ -143,6 +143,9 @@ impl Document {
         let noun = node.kind.noun();
         self.rename_in_expectations(noun, &old, name);
         if noun == "queue" {
+            if self.nodes[&id].queue().is_some_and(|it| it.server_named) {
+                self.follow_label(&old, name);
+            }
             return self.follow_parking_queue(&old, name);
         }
         if noun != "exchange" {

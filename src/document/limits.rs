@@ -27,8 +27,10 @@ pub const WANTED_KEYS: usize = 1_000;
 pub const PUBLISHES: usize = 20;
 /// Attempts that a consumer fails, or makes before it gives up.
 pub const ATTEMPTS: u32 = 100;
-/// A body that a consumer builds from a template.
-pub const BUILT_BODY_BYTES: usize = 16_000;
+/// A template for a body, and the body that a consumer builds from it.
+pub const BUILT_BODY_BYTES: usize = 2_000;
+/// A built body's size times the messages held, since each such body takes memory of its own.
+pub const BUILT_BYTES_HELD: u64 = 100_000_000;
 /// Services one after another, and the messages that they publish for one first message.
 pub const CHAIN_DEPTH: u32 = 50;
 pub const CHAIN_MESSAGES: u32 = 10_000;

@@ -231,7 +231,13 @@ impl Document {
         let is_gone = |noun, name: &Text| names.contains(&(noun, name.clone()));
         for consumer in self.services_mut() {
             (consumer.publishes).retain(|it| !is_gone("exchange", &it.exchange));
-            consumer.give_up.take_if(|it| is_gone("queue", &it.queue));
+            if let Some(give_up) = consumer
+                .give_up
+                .as_mut()
+                .filter(|it| is_gone("queue", &it.queue))
+            {
+                give_up.queue = Text::default();
+            }
         }
     }
 
@@ -239,6 +245,28 @@ impl Document {
         let limits = self.services_mut().filter_map(|it| it.give_up.as_mut());
         for give_up in limits.filter(|it| *it.queue == *old) {
             give_up.queue = new.into();
+        }
+    }
+
+    /// A server-named queue's name only stands for the one that it will get, so what uses it follows.
+    pub(super) fn follow_label(&mut self, old: &str, new: &str) {
+        let follow = |name: &mut Text| {
+            if **name == *old {
+                *name = new.into();
+            }
+        };
+        let producers = self.nodes.values_mut().filter(|it| it.producer().is_some());
+        for producer in producers.filter_map(|it| Rc::make_mut(it).producer_mut()) {
+            for draft in &mut producer.messages {
+                draft.reply_to.iter_mut().for_each(follow);
+                if draft.exchange.is_empty() {
+                    follow(&mut draft.routing_key);
+                }
+            }
+        }
+        let publishes = self.services_mut().flat_map(|it| &mut it.publishes);
+        for publish in publishes.filter(|it| !it.reply && it.exchange.is_empty()) {
+            follow(&mut publish.key);
         }
     }
 

@@ -5,21 +5,22 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde_json::json;
 
 use crate::api::Broker;
 use crate::document::json::parse_json;
 use crate::document::{Document, link, saved};
-use crate::lesson::{Activity, Exercise};
+use crate::lesson::{Activity, Exercise, teacher};
 use crate::sim::{Input, Sim};
 use crate::{analysis, explain, interop};
 
-/// One step a line, in both dialects. A line that is not a step is skipped, so that a mutation
+/// One step a line, in each dialect. A line that is not a step is skipped, so that a mutation
 /// spoils one step and not the case.
 pub fn steps(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let lines = text.lines();
     let steps: Vec<_> = lines.filter_map(|line| parse_json(line).ok()).collect();
-    for dialect in ["rabbitmq", "lavinmq"] {
+    for dialect in ["rabbitmq", "rabbitmq-3.13", "rabbitmq-4.3", "lavinmq"] {
         let mut broker = Broker::with_dialect(dialect).expect("a known dialect");
         for step in &steps {
             _ = broker.apply(step);
@@ -50,21 +51,34 @@ pub fn definitions(bytes: &[u8]) {
         && let Ok(mut imported) = interop::import(&json, None)
     {
         imported.report.lines();
+        analysis::check_file(&imported.document, imported.report.written.as_deref());
         interop::tidy(&mut imported.document);
         put_to_use(imported.document);
     }
 }
 
-/// The bytes as a file of each other form, and as a pasted message.
-#[cfg(feature = "tools")]
-pub fn forms(bytes: &[u8]) {
-    let text = String::from_utf8_lossy(bytes);
-    _ = crate::interop::message::read(&text);
-    for name in ["", "a.yaml", "a.tf", "a.sh"] {
-        if let Ok(converted) = crate::convert(&[(name, &text)]) {
-            _ = crate::Topology::parse(&converted.definitions, None);
-        }
+/// A file of another form. Its name chooses the reader, and the empty name leaves that to its text.
+pub fn form(name: &str, bytes: &[u8]) {
+    if let Ok(converted) = crate::convert(&[(name, &String::from_utf8_lossy(bytes))]) {
+        _ = crate::Topology::parse(&converted.definitions, None);
     }
+}
+
+/// A message as a broker's tools show it.
+pub fn message(bytes: &[u8]) {
+    _ = interop::message::read(&String::from_utf8_lossy(bytes));
+}
+
+/// What a teacher pastes: each line as it is and, if it is a drawing, as its link.
+pub fn answers(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let drawings = text.lines().filter_map(|line| saved::from_text(line).ok());
+    let links: Vec<_> = drawings.map(|it| link::to_link(&it.document)).collect();
+    let pasted = links.iter().map(String::as_str).chain([&*text]);
+    let mut commands: Vec<_> = pasted.map(|text| json!({"add": text})).collect();
+    commands.push(json!({"csv": true}));
+    _ = teacher::run(&json!({"mark": {"commands": commands}}).to_string());
+    _ = teacher::run(&json!({"seal": links.first()}).to_string());
 }
 
 /// A lesson, as the `exercise` of an empty drawing.

@@ -11,10 +11,10 @@ pub mod message;
 #[cfg(test)]
 pub mod samples;
 
-pub use export::{Arrow, Language, Sequence, Stroke};
-pub use export::{Format, cautions, to_definitions};
 #[cfg(feature = "tools")]
-pub use export::{all_definitions, to_listing};
+pub use export::to_listing;
+pub use export::{Arrow, Language, Sequence, Stroke};
+pub use export::{Format, all_definitions, cautions, to_definitions};
 pub use hosts::{Host, Import};
 pub use import::{AllImported, Imported, Removed, Report, Section, import, import_all};
 pub use layout::{LEGIBLE_ZOOM, tidy};

@@ -1,5 +1,7 @@
 //! Consumers that publish. Their messages are ordinary publishes that remember their cause.
 
+use std::rc::Rc;
+
 use super::consumers::RunningConsumer;
 use super::{Loss, Sim};
 use crate::broker::{DeathReason, Lineage, Message};
@@ -43,12 +45,20 @@ impl Sim {
             cause: cause.serial,
             depth: cause.extra.lineage.map_or(0, |it| it.depth) + 1,
         };
+        let templates = consumer.publishes.iter().map(|it| it.body.len() as u64);
+        self.state.work += templates.sum::<u64>() / 64;
         for draft in consumer.follow_ups(when, cause) {
             self.state.work += 1;
             let loss = match draft {
                 Err(Unsent::NoReplyTo) => Loss::NoReplyTo,
                 Err(Unsent::TooLong) => Loss::TooLong,
                 Ok(_) if self.state.is_full() => Loss::Overload,
+                Ok(draft)
+                    if !Rc::ptr_eq(&draft.body, &cause.body)
+                        && !self.state.has_room_for_built(&draft.body) =>
+                {
+                    Loss::Overload
+                }
                 Ok(_) if !self.lengthen_chain(lineage) => Loss::ChainCut,
                 Ok(draft) => {
                     self.set_off(Some(id), &draft, Some(lineage));

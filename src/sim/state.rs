@@ -82,6 +82,10 @@ impl State {
         self.held() + self.flying(Lane::Publish) >= self.held_limit
     }
 
+    pub fn has_room_for_built(&self, body: &str) -> bool {
+        (self.held() + self.flying(Lane::Publish)) * body.len() as u64 <= limits::BUILT_BYTES_HELD
+    }
+
     pub fn has_room_to_spare(&self) -> bool {
         self.held() + self.flying(Lane::Publish) < self.held_limit - self.held_limit / 20
     }

@@ -37,7 +37,8 @@ pub enum Request {
         drawing_is_newer: bool,
     },
     Export {
-        drawing: String,
+        /// One for each virtual host.
+        drawings: Vec<String>,
         format: Format,
     },
 }
@@ -62,7 +63,10 @@ pub fn run(request: Request) -> Result<String, String> {
             other,
             drawing_is_newer,
         } => compare::compare(restore(&drawing)?, &other, drawing_is_newer),
-        Request::Export { drawing, format } => Ok(format.write(&restore(&drawing)?)),
+        Request::Export { drawings, format } => {
+            let all: Result<Vec<_>, _> = drawings.iter().map(|it| restore(it)).collect();
+            Ok(format.write_all(&Vec::from_iter(&all?)).concat())
+        }
     }
 }
 

@@ -9,7 +9,10 @@ fn a_drawing_is_exported_the_same_after_its_way_through_text() {
     for (name, document) in drawings {
         for format in Format::ALL {
             let drawing = saved::to_text(&document);
-            let text = run(Request::Export { drawing, format });
+            let text = run(Request::Export {
+                drawings: vec![drawing],
+                format,
+            });
             assert_eq!(text, Ok(format.write(&document)), "{name} as {format:?}");
         }
     }
@@ -18,7 +21,11 @@ fn a_drawing_is_exported_the_same_after_its_way_through_text() {
 #[test]
 fn a_drawing_from_a_newer_page_is_refused_in_words() {
     let (drawing, format) = (r#"{"amqp_playground": 99}"#.into(), Format::Mermaid);
-    let error = run(Request::Export { drawing, format }).unwrap_err();
+    let error = run(Request::Export {
+        drawings: vec![drawing],
+        format,
+    })
+    .unwrap_err();
     assert!(error.contains("newer"), "{error}");
 }
 

@@ -11,6 +11,7 @@ use yew::prelude::*;
 use super::tools::use_tool;
 use super::widgets::{button, empty, icon_button, icons, prose};
 use super::{Cx, PageProps, files};
+use crate::document::json::items;
 use crate::document::{Id, saved};
 use crate::editor::Editor;
 use crate::interop::Language;
@@ -38,10 +39,6 @@ fn selected(editor: &Editor) -> Vec<u32> {
     ids.retain(|id| document.node(*id).is_some_and(|node| !node.is_aside()));
     ids.extend(selection.binding.or(selection.wire.map(|ends| ends.from)));
     ids.into_iter().map(|Id(id)| id).collect()
-}
-
-fn items(json: &Json) -> &[Json] {
-    json.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn line(line: &Json, marked: &crate::broker::Set<u64>) -> Html {
@@ -144,7 +141,7 @@ fn Code(props: &PageProps) -> Html {
                         { choice("Whole drawing", !narrows, (language, false)) }
                     </div>
                 }
-                if program.is_some() {
+                if is_current {
                     { icon_button(icons::COPY, "Copy the program", copy) }
                     { icon_button(icons::DOWNLOAD, "Download the program", download) }
                 }

@@ -30,6 +30,16 @@ pub fn download(name: &str, mime: &str, bytes: &[u8]) {
 
 /// Names the file after the drawing's title.
 pub fn save_drawing(handle: &Handle) {
+    let making = handle
+        .course()
+        .authoring
+        .as_ref()
+        .map(|it| it.is_written_out());
+    if making == Some(false) {
+        return handle.complain(
+            "Nothing was saved: a step of the lesson is not complete yet. The step editor says which.",
+        );
+    }
     let title = handle.editor().document().settings.title.to_lowercase();
     let words = title.split(|letter: char| !letter.is_alphanumeric());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(8).collect();

@@ -47,7 +47,12 @@ pub fn rescue() {
         return;
     }
     let stand_in = trail.stand_in.and_then(dom::find);
-    for place in [dom::find("dialog[open] button"), trail.opener, stand_in, dom::find(".stage")] {
+    for place in [
+        dom::find("dialog[open] button"),
+        trail.opener,
+        stand_in,
+        dom::find(".stage"),
+    ] {
         if is_lost() {
             dom::focus(place);
         }

@@ -79,7 +79,12 @@ fn toggle_theme(cx: &Cx) -> Callback<MouseEvent> {
 /// From the compact player to the whole page, with the same drawing.
 fn way_out(cx: &Cx) -> Html {
     let opened_from = cx.handle.autosave.borrow().fragment.clone();
-    let edited = cx.editor.history().can_undo() && cx.course.keeps_drawing();
+    let is_answered = cx
+        .course
+        .session
+        .as_ref()
+        .is_some_and(|it| it.is_answered());
+    let edited = (is_answered || cx.editor.history().can_undo()) && cx.course.keeps_drawing();
     let fragment = if edited {
         link::to_link(&cx.handle.shared_document())
     } else {

@@ -182,3 +182,16 @@ test("a picture downloads as SVG and PNG, whatever the names", async ({ page }) 
   expect([name, bytes.toString("latin1", 1, 4)]).toEqual(["topology.png", "PNG"]);
   expect(bytes.readUInt32BE(16)).toBe(2 * Number(svg.match(/width="(\d+)"/)[1]));
 });
+
+test("an export holds every virtual host, or only the one on show", async ({ page }) => {
+  await drop(page, text);
+  await report(page).getByRole("button", { name: "Close" }).click();
+  await choose(page, "File", "Export");
+  for (const format of ["Definitions", "Terraform"]) {
+    await page.getByRole("button", { name: format }).click();
+    await expect(page.getByLabel("Preview")).toContainText(/café.*trials|trials.*café/s);
+  }
+  await page.getByLabel("Every virtual host").uncheck();
+  await expect(page.getByLabel("Preview")).toContainText("café");
+  await expect(page.getByLabel("Preview")).not.toContainText("trials");
+});

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
-import { answer, choose, expectAccessible, expectQueues, node, open, rename } from "./helpers.js";
+import { answer, choose, expectAccessible, expectQueues, node, open, rename, type } from "./helpers.js";
 
 const TWO_HOSTS = JSON.stringify({
   exchanges: [{ name: "orders", vhost: "shop", type: "topic", durable: "true" }],
@@ -125,4 +125,16 @@ test("an exercise in the making outlives a reload and a lesson", async ({ page }
   await expect(page.getByLabel("Text", { exact: true })).toHaveValue("Mend it");
   await page.getByRole("button", { name: "Back to my drawing" }).click();
   await expectQueues(page, ["lights", "garage"]);
+});
+
+test("leaving a reopened lesson keeps what was drawn since", async ({ page }) => {
+  await rename(page, "queue", "lights", "before");
+  await choose(page, "Lessons", "Make an exercise");
+  await type(page.getByLabel("Text", { exact: true }), "Mend it\t");
+  await page.getByRole("button", { name: "Back to my drawing" }).click();
+  await rename(page, "queue", "before", "since");
+  await (await recent(page)).getByText("An exercise in the making").click();
+  await expectQueues(page, ["before", "garage"]);
+  await page.getByRole("button", { name: "Back to my drawing" }).click();
+  await expectQueues(page, ["since", "garage"]);
 });

@@ -37,7 +37,7 @@ need_cargo_fuzz() {
 run_fuzz() {
     local seconds=${1:-600} targets=("${@:2}") target
     [[ $seconds =~ ^[1-9][0-9]*$ ]] || fail "Usage: ./dev fuzz [SECONDS [TARGET...]]"
-    ((${#targets[@]})) || targets=(link drawing exercise definitions forms steps)
+    ((${#targets[@]})) || read -ra targets <<<"$(basename -s .rs fuzz/fuzz_targets/*.rs | xargs)"
     need_rust
     need_node
     need_cargo_fuzz

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Error, Topology, open};
 use crate::analysis::{Finding, Part};
-use crate::interop::{self, Format};
+use crate::interop::Format;
 
 /// A part of a topology, as a definitions file would list it.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -23,15 +23,11 @@ impl Topology {
         Ok(all.into_iter().map(Self::from_opened).collect())
     }
 
-    /// One file for all, if the format can hold several virtual hosts, and otherwise one for each.
     pub(crate) fn export_all(all: &[&Self], format: &str) -> Result<Vec<String>, Error> {
         let documents: Vec<_> = all.iter().map(|it| &*it.document).collect();
-        Ok(match Format::from_name(format).map_err(Error::new)? {
-            Format::Definitions => vec![interop::all_definitions(&documents)],
-            Format::Terraform => vec![interop::forms::to_terraform(&documents)],
-            Format::Operator => vec![interop::forms::to_operator(&documents)],
-            format => documents.iter().map(|it| format.write(it)).collect(),
-        })
+        Ok(Format::from_name(format)
+            .map_err(Error::new)?
+            .write_all(&documents))
     }
 
     pub(crate) fn about<'a>(&'a self, finding: &'a Finding) -> Vec<About<'a>> {

@@ -25,6 +25,10 @@ pub fn read_publishes(
             headers: fields.table("headers")?,
             ..Publish::to("", "")
         };
+        if publish.body.len() > limits::BUILT_BODY_BYTES {
+            let most = format!("at most {} bytes", limits::BUILT_BODY_BYTES);
+            return Err(fields.must_be("body", &most));
+        }
         if !publish.reply {
             publish.exchange = fields.short_text("exchange", "")?;
             publish.key = fields.short_text("routing_key", "")?;

@@ -21,6 +21,9 @@ pub fn bend_width(rise: f64) -> f64 {
     44.0 + 0.1 * rise
 }
 
+/// The nearest that a detour tries, which bounds the work among nodes that lie on top of each other.
+const MOST_LEVELS: usize = 120;
+
 /// What a line must join.
 pub struct Trip {
     ends: Ends,
@@ -250,6 +253,7 @@ impl Field {
         }
         levels.order_by_score(|level| (level - gate.y).abs());
         levels.dedup();
+        levels.truncate(MOST_LEVELS);
         let beyond = |rect: Rect, level: f64| {
             let off = level - rect.centre().y;
             (off.abs() > rect.size().y / 2.0 + 18.0).then(|| side(rect, off.signum()))

@@ -8,15 +8,18 @@ use crate::document::{Document, Id, count};
 
 /// Requests that are routed to find out which consumer replies to which queue.
 const REQUESTS: usize = 200;
+/// Reply queues that one consumer has a line to.
+const REPLY_LINES: usize = 12;
 
 /// Each consumer with an exchange that it publishes to, and then with a queue that it names.
 pub fn targets<'a>(document: &'a Document, routes: &Routes) -> [Vec<(Id, &'a str)>; 2] {
     let (mut exchanges, mut queues) = (Vec::new(), Vec::new());
     let mut reply_queues = None;
     for (id, _, consumer) in document.consumers() {
+        let mut has_replied = false;
         for publish in &consumer.publishes {
             exchanges.push((id, &*publish.exchange));
-            if publish.reply {
+            if publish.reply && !std::mem::replace(&mut has_replied, true) {
                 let known = reply_queues.get_or_insert_with(|| asked_of(document, routes));
                 let own = consumer
                     .queues
@@ -25,8 +28,13 @@ pub fn targets<'a>(document: &'a Document, routes: &Routes) -> [Vec<(Id, &'a str
                 let mut own = own.peekable();
                 // Further down a chain, a request may have come from anyone.
                 let any = known.get(&None).filter(|_| own.peek().is_none());
-                queues.extend(own.chain(any).flatten().map(|name| (id, *name)));
-            } else if publish.exchange.is_empty() {
+                queues.extend(
+                    own.chain(any)
+                        .flatten()
+                        .take(REPLY_LINES)
+                        .map(|name| (id, *name)),
+                );
+            } else if !publish.reply && publish.exchange.is_empty() {
                 queues.push((id, &*publish.key));
             }
         }
@@ -49,7 +57,7 @@ fn asked_of<'a>(document: &'a Document, routes: &Routes) -> Map<Option<Id>, Vec<
         let reached = reached.map(|queue| Some(Id(routes.queue(*queue).tag)));
         for queue in reached.chain([None]) {
             let names = asked.entry(queue).or_default();
-            if !names.contains(&reply_to) {
+            if names.len() < REPLY_LINES && !names.contains(&reply_to) {
                 names.push(reply_to);
             }
         }

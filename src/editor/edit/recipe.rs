@@ -96,7 +96,10 @@ fn retry(document: &mut Document, id: Id, node: &Node) -> Result<String, String>
         let consumer = consumer.expect("it reads a queue");
         consumer.auto_ack = false;
         consumer.give_up = Some(GiveUp {
-            after: USUAL_ATTEMPTS,
+            after: consumer
+                .give_up
+                .as_ref()
+                .map_or(USUAL_ATTEMPTS, |it| it.after),
             queue: queue.clone(),
         });
         // A requeue would pass the delay by.
@@ -109,7 +112,7 @@ fn retry(document: &mut Document, id: Id, node: &Node) -> Result<String, String>
         }
     }
     Ok(format!(
-        "A rejected message now comes back after {}, and is parked after {USUAL_ATTEMPTS} attempts. \
+        "A rejected message now comes back after {}, and is parked when its consumer gives up. \
          To see it, make the consumer fail, under Work and acks.",
         duration(RETRY_DELAY_MS as u64)
     ))

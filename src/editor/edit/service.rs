@@ -66,6 +66,10 @@ impl PublishEdit {
                 return Err(format!("A routing key has at most {most} bytes."));
             }
             Self::Key(key) => publish.key = key,
+            Self::Body(body) if body.len() > limits::BUILT_BODY_BYTES => {
+                let most = limits::BUILT_BODY_BYTES;
+                return Err(format!("A template for a body has at most {most} bytes."));
+            }
             Self::Body(body) => publish.body = body,
             Self::Headers(headers) => publish.headers = headers,
         }

@@ -23,9 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use cautions::cautions;
 #[cfg(feature = "tools")]
 pub use code::to_listing;
-#[cfg(feature = "tools")]
-pub use definitions::all_definitions;
-pub use definitions::to_definitions;
+pub use definitions::{all_definitions, to_definitions};
 pub use language::Language;
 #[cfg(feature = "tools")]
 pub(super) use literal::is_unprintable;
@@ -88,6 +86,21 @@ impl Format {
             Self::Svg => svg::to_svg(document),
             Self::Terraform => super::forms::to_terraform(&[document]),
             Self::Operator => super::forms::to_operator(&[document]),
+        }
+    }
+
+    pub fn holds_several_vhosts(self) -> bool {
+        matches!(self, Self::Definitions | Self::Terraform | Self::Operator)
+    }
+
+    /// One file for all, if the format can hold several virtual hosts, and otherwise one for each.
+    #[cfg(feature = "tools")]
+    pub fn write_all(self, documents: &[&crate::document::Document]) -> Vec<String> {
+        match self {
+            Self::Definitions => vec![all_definitions(documents)],
+            Self::Terraform => vec![super::forms::to_terraform(documents)],
+            Self::Operator => vec![super::forms::to_operator(documents)],
+            _ => documents.iter().map(|it| self.write(it)).collect(),
         }
     }
 

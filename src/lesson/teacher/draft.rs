@@ -62,6 +62,12 @@ fn written(fields: &Json, drawings: &Json) -> Result<(Json, Step), String> {
     if own.contains(&"goals") {
         json["solution"] = drawing("solution").clone();
         let mut goals = items(&fields["goals"]).to_vec();
+        let mut counts = goals.iter().flat_map(|goal| items(&goal["expect"]));
+        if counts.any(|it| it["is"].is_u64() && (it["least"].is_u64() || it["most"].is_u64())) {
+            return Err(
+                "A count is either exact or has bounds. Empty “Exactly”, or the bounds.".into(),
+            );
+        }
         if let derived @ ("messages" | "keys") = words(&fields["derive"]) {
             let solution = saved::restore(&json["solution"]).map_err(|error| error.0)?;
             goals.extend(derive::goals(

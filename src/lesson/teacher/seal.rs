@@ -97,15 +97,16 @@ fn readable(exercise: &Exercise) -> Vec<String> {
             "The answer to a prediction, by playing it once and opening the link again.".into(),
         );
     }
-    for (at, pair) in steps.windows(2).enumerate() {
-        if pair[0]
-            .task()
-            .is_some_and(|task| task.grade(&pair[0].drawing, &pair[1].drawing).is_ok())
-        {
+    for (at, step) in steps.iter().enumerate() {
+        let solves = |other: &Step| {
+            let task = step.task();
+            task.is_some_and(|task| task.grade(&step.drawing, &other.drawing).is_ok())
+        };
+        if let Some(other) = steps.iter().position(solves) {
             said.push(format!(
                 "A solution of step {}: step {} starts from one, for all to see.",
                 at + 1,
-                at + 2
+                other + 1
             ));
         }
     }

@@ -98,6 +98,7 @@ pub fn take_clicker(handle: &Handle, key: &str) -> bool {
     let is_over = session.at + 1 == session.done.len() && session.is_settled(&handle.editor());
     let action = match (key, next_lesson(session)) {
         ("PageDown", Some((_, name))) if is_over => {
+            drop(course);
             go_to_lesson(&name);
             return true;
         }

@@ -70,16 +70,18 @@ impl Handle {
         let slot = Slot::resume(&LocalStorage, stored, work);
         let mut autosave = self.autosave.borrow_mut();
         autosave.unsaved = slot.is_unsaved();
+        let mut own = None;
         match &making {
             None => autosave.drawing = slot,
             Some(making) => {
                 let from = making[MADE_FROM].as_str().and_then(resume_slot);
+                own = from.as_ref().map(|it| it.work().document.clone());
                 (autosave.drawing, autosave.making) = (from.unwrap_or_default(), Some(slot));
             }
         }
         drop(autosave);
         self.in_course(match making {
-            Some(making) => CourseAction::ResumeAuthoring(making),
+            Some(making) => CourseAction::ResumeAuthoring(making, own),
             None => CourseAction::Step(StepAction::CarryOn),
         })?;
         self.stamp_entry();

@@ -24,7 +24,11 @@ pub(super) fn states(stored: Option<&StoredDrawing>, step: Option<usize>) -> Vec
 
 pub(super) fn write(states: &[String], fragment: &str) {
     let location = window().location();
-    let page = [location.pathname(), location.search()].map(Result::unwrap_or_default);
+    let mut page = [location.pathname(), location.search()].map(Result::unwrap_or_default);
+    // It was asked for a link, and not for what the visitor goes on to draw or learn.
+    if page[1] == "?play" && (fragment.is_empty() || fragment.starts_with("#lesson")) {
+        page[1].clear();
+    }
     let address = page.concat() + fragment;
     let write =
         |state: &String| history().replace_state_with_url(&state.into(), "", Some(&address));

@@ -8,15 +8,16 @@ use yew::prelude::*;
 
 use super::{part, png};
 use crate::document::{Document, code, saved};
-use crate::interop::{Format, cautions, to_definitions};
+use crate::interop::{Format, all_definitions, cautions};
 use crate::tools::Request;
 use crate::ui::tools::{Answer, Job};
-use crate::ui::widgets::{button, dialog, icon, icons, prose};
+use crate::ui::widgets::{Field, button, dialog, icon, icons, prose};
 use crate::ui::{Cx, Handle, PageProps, files};
 
 /// Beyond these, laying out a preview would hold up the page.
 const PREVIEW_LETTERS: usize = 20_000;
 const PREVIEW_PICTURE_BYTES: usize = 2_000_000;
+const MOST_CAUTIONS: usize = 6;
 
 pub fn export(cx: &Cx) -> Html {
     dialog(cx, "Export", html! { <Export ..cx.props() /> })
@@ -41,12 +42,15 @@ fn media_type(format: Format) -> &'static str {
     }
 }
 
-fn about(format: Format, document: &Document) -> String {
+fn about(format: Format, document: &Document, hosts: usize) -> String {
     match format {
         Format::Definitions => format!(
-            "A whole-broker file for RabbitMQ or LavinMQ, with the virtual host {}. \
+            "A whole-broker file for RabbitMQ or LavinMQ, with {}. \
              Upload it on the management page, under Import definitions.",
-            code(&document.settings.vhost)
+            match hosts {
+                1 => format!("the virtual host {}", code(&document.settings.vhost)),
+                _ => format!("{hosts} virtual hosts"),
+            }
         ),
         Format::Code(language) => format!(
             "Declares the topology on the broker at `AMQP_URL`, starts the consumers, then sends \
@@ -144,13 +148,13 @@ fn download_png(handle: &Handle, written: &Rc<Written>) {
 }
 
 /// Definitions are how a drawing gets to a broker, so they do not depend on the tools module.
-fn write(format: Format, document: &Document, done: Callback<Answer>) -> Option<Job> {
+fn write(format: Format, documents: &[&Document], done: Callback<Answer>) -> Option<Job> {
     if format == Format::Definitions {
-        done.emit(Ok(to_definitions(document)));
+        done.emit(Ok(all_definitions(documents)));
         return None;
     }
-    let drawing = saved::to_text(document);
-    Job::start(&Request::Export { drawing, format }, done)
+    let drawings = documents.iter().map(|it| saved::to_text(it)).collect();
+    Job::start(&Request::Export { drawings, format }, done)
 }
 
 #[component]
@@ -163,21 +167,29 @@ fn Export(props: &PageProps) -> Html {
     let is_drawn = matches!(format, Format::Mermaid | Format::Svg);
     let is_focused = is_drawn && editor.canvas.filter.hides_some();
     let focused = editor.canvas.filter.focused();
-    let subject = (format, Rc::as_ptr(document), focused, *attempt);
+    let wants_all = use_state(|| true);
+    let import = editor
+        .import()
+        .filter(|it| it.has_several() && format.holds_several_vhosts());
+    let all = import.filter(|_| *wants_all);
+    let all: Option<Vec<_>> = all.map(|it| it.drawings().cloned().collect());
+    let hosts = all.as_ref().map_or(1, Vec::len);
+    let subject = (format, Rc::as_ptr(document), focused, hosts, *attempt);
     use_effect_with(subject, {
         let (document, answer) = (document.clone(), answer.setter());
         let handle = props.handle.clone();
         move |_| {
             let part = is_focused.then(|| handle.editor().canvas.focused_part(&document));
             let document = part.flatten().map_or(document, Rc::new);
-            let cautions = if format == Format::Definitions {
-                cautions(&document)
-            } else {
-                Vec::new()
-            };
+            let documents = all.unwrap_or_else(|| vec![document]);
+            let documents: Vec<&Document> = documents.iter().map(Rc::as_ref).collect();
+            let of_definitions = documents.iter().filter(|_| format == Format::Definitions);
+            let mut cautions: Vec<_> = of_definitions.flat_map(|it| cautions(it)).collect();
+            cautions.dedup();
+            cautions.truncate(MOST_CAUTIONS);
             let written = move |text| Rc::new(Written::new(format, text, cautions.clone()));
             let done = move |text: Answer| answer.set(Some((subject, text.map(&written))));
-            let job = write(format, &document, done.into());
+            let job = write(format, &documents, done.into());
             move || drop(job)
         }
     });
@@ -210,6 +222,13 @@ fn Export(props: &PageProps) -> Html {
         .and_then(|it| it.as_ref().ok())
         .map_or(&[][..], |it| &it.cautions);
     let offers_focus = format == Format::Mermaid && (focused.is_some() || !cautions.is_empty());
+    let choose_all = {
+        let wants_all = wants_all.setter();
+        Callback::from(move |all| {
+            wants_all.set(all);
+            Ok(())
+        })
+    };
     let is_picture = format == Format::Svg;
     let (get, take) = match is_picture {
         true => ("Download SVG", "Copy SVG"),
@@ -220,7 +239,8 @@ fn Export(props: &PageProps) -> Html {
             <div class="export-formats" role="group" aria-label="Format">
                 { Format::ALL.iter().map(tab).collect::<Html>() }
             </div>
-            <p>{ prose(&about(format, document)) }</p>
+            <p>{ prose(&about(format, document, hosts)) }</p>
+            if import.is_some() { { Field::new("Every virtual host of the import").toggle(*wants_all, choose_all) } }
             if is_focused { <p class="muted small">{ "It has only the part that the canvas shows now." }</p> }
             { cautions.iter().map(|text| html! { <p class="callout small" role="note">{ prose(text) }</p> }).collect::<Html>() }
             if offers_focus { { part::chooser(cx) } }

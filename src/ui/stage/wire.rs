@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::Decorations;
 use super::node::{emphasis_class, severity_class};
-use crate::document::wiring::{EdgeKind, Label, Wire, binding_text};
+use crate::document::wiring::{EdgeKind, Label, Wire, binding_text, publish_texts};
 use crate::document::{Id, Rect};
 use crate::editor::{Editor, Emphasis};
 use crate::ui::Cx;
@@ -64,6 +64,7 @@ fn in_full(editor: &Editor, wire: &Wire, label: &Label) -> Option<String> {
     });
     let full = match wire.edge.ends.kind {
         EdgeKind::Implicit => document.name(wire.edge.ends.to).into(),
+        EdgeKind::Publish => publish_texts(document, wire.edge.ends).join("\n"),
         _ => keys.collect::<Vec<_>>().join("\n"),
     };
     (!full.is_empty() && full != label.text).then_some(full)

@@ -1,4 +1,5 @@
 mod frozen;
+mod frozen_2;
 mod properties;
 mod repairs;
 

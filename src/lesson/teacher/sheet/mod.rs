@@ -61,6 +61,8 @@ pub fn open(request: &Json) -> Result<Json, String> {
         items(&book.sheet()["entries"]).get(request["entry"].as_u64().ok_or(gone)? as usize);
     let (_, answer) = read(words(&entry.ok_or(gone)?["link"]))?;
     let answer = answer.ok_or(gone)?;
+    // The teacher may send this link back to the student.
+    let exercise = super::seal::seal(&exercise).unwrap_or(exercise);
     let link = to_link(&exercise.answered(&answer, &exercise.lesson.steps[0].drawing));
     Ok(json!({"link": link}))
 }

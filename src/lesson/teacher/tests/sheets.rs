@@ -126,7 +126,7 @@ fn a_class_is_regraded_and_nothing_is_dropped() {
             .unwrap()
             .document,
     );
-    assert!(shown.lesson.has_solutions() && &*answer.unwrap().name == "Ann");
+    assert!(!shown.lesson.has_solutions() && &*answer.unwrap().name == "Ann");
 }
 
 #[test]

@@ -129,7 +129,7 @@ pub fn Author(props: &PageProps) -> Html {
             </div>
             <div class="author-chips" role="group" aria-label="Add a step">
                 { for NEW_STEPS.map(add) }
-                if authoring.deleted.is_some() { { styled_button("chip", Some(icons::UNDO), "Bring the step back", send(cx, AuthorAction::Undelete)) } }
+                if !authoring.deleted.is_empty() { { styled_button("chip", Some(icons::UNDO), "Bring the step back", send(cx, AuthorAction::Undelete)) } }
             </div>
             if authoring.step().is_task() { { sides(cx, authoring) } }
             if is_folded { { styled_button("button quiet small author-back", None, "Back to this step", cx.on(Action::Select(Vec::new()))) } }

@@ -63,7 +63,7 @@ fn Ready(props: &PageProps) -> Html {
                 .collect();
             let about = html! {
                 <div class="small stack">
-                    <p>{ "It holds no solution. A determined student can still read:" }</p>
+                    <p>{ "The solutions are taken out. A determined student can still read:" }</p>
                     { bullets(&readable) }
                 </div>
             };

@@ -330,10 +330,16 @@ fn other_sheets(cx: &Cx, reply: &Json) -> Html {
         Ok(())
     });
     let current = words(&reply["sheet"]["code"]);
+    let delete = cx.run(|handle, _| {
+        let question = "Delete this sheet and all its answers from this browser?";
+        if gloo::utils::window().confirm_with_message(question) == Ok(true) {
+            command(handle, object(vec![("delete", true.into())]));
+        }
+    });
     let body = html! {
         <>
             { Field::new("Sheet").select(&options, current, show) }
-            if !current.is_empty() { <div>{ styled_button("button danger", Some(icons::TRASH), "Delete this sheet for good", on(cx, "delete", true.into())) }</div> }
+            if !current.is_empty() { <div>{ styled_button("button danger", Some(icons::TRASH), "Delete this sheet for good", delete) }</div> }
         </>
     };
     disclosure("Sheets in this browser", body)

@@ -1,0 +1,5 @@
+#![no_main]
+
+use amqp_playground::internals::fuzz;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzz::form("a.tf", bytes));

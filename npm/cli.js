@@ -113,6 +113,7 @@ Exits with 0 if all hold, with 1 if one fails, and with 2 on trouble or if there
   .argument("<FILE...>", FILES)
   .option("--expect <FILE>", "the expectations (default: those pinned in the drawing)")
   .option("--vhost <NAME>", "for expectations that name no vhost (default: the fullest)")
+  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`)
   .option("--json", "print a JSON list of results");
 
 subcommand("explain", {
@@ -125,6 +126,7 @@ subcommand("explain", {
   .option("--key <KEY>", "its routing key", "")
   .option("--header <NAME=VALUE>", 'repeat it for more; 1 is a number, and "1" is text', repeated)
   .option("--vhost <NAME>", ONE_VHOST)
+  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`)
   .option("--json", "print a JSON list, with every queue");
 
 subcommand("export", {
@@ -158,7 +160,9 @@ try {
 } catch (error) {
   const { message } = /** @type {Error} */ (error);
   const line = message.replace(/^error: /, "").replaceAll("\n", " ");
-  console.error(`amqp-playground: ${printable(line)}`);
+  // An argument that was meant as a broker's address may be quoted, with its password.
+  const shown = line.replace(/:(?!\/\/)\S+@/g, ":…@");
+  console.error(`amqp-playground: ${printable(shown)}`);
   // Also ends a server whose address could not be printed.
   process.exit(TROUBLE);
 }

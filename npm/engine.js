@@ -22,6 +22,7 @@ import { SITE } from "./site.js";
  * @property {(text: string) => Topology[]} parseAll in the order of `vhosts`
  * @property {(topology: Topology) => [Finding, About[]][]} checkWithParts
  * @property {(topologies: Topology[], format: string) => string[]} exportAll it frees the topologies
+ * @property {(topology: Topology) => string[]} exportCautions
  * @property {() => string[]} ruleNames
  */
 

@@ -12,9 +12,13 @@ import { code, failure, note } from "./terminal.js";
  * @property {File[]} files as they were given
  * @property {string} text all of them as one text, which `Topology.parse` reads
  * @property {Map<string, Topology>} vhosts
+ * @property {string[]} unread what a reader of another form could not work out
  */
 
 /** @typedef {{ vhost?: string, broker?: string }} Choice */
+
+/** The notes that tell of a missing part. No form can hold a client's exclusive queue. */
+const UNREAD = /left out(?!: it is exclusive)|is drawn with|cannot be read/;
 
 /**
  * Every vhost, or only the chosen one. What was repaired or left out is noted.
@@ -24,13 +28,29 @@ import { code, failure, note } from "./terminal.js";
  */
 export async function readAll(args, { vhost, broker }) {
   const files = await readFiles(args);
-  const { text, parsed } = combine(files, (text) =>
-    vhost === undefined ? engine.parseAll(text) : [engine.Topology.parse(text, vhost)],
+  const { text, parsed, warnings = [] } = combine(files, (text) =>
+    vhost === undefined ? engine.parseAll(text) : [parseVhost(text, vhost)],
   );
   const names = vhost === undefined ? parsed[0].vhosts : [vhost];
   const topologies = broker === undefined ? parsed : parsed.map((it) => it.withDialect(broker));
   new Set(topologies.flatMap((it) => it.warnings)).forEach((warning) => note(warning));
-  return { files, text, vhosts: new Map(names.map((name, at) => [name, topologies[at]])) };
+  const vhosts = new Map(names.map((name, at) => [name, topologies[at]]));
+  return { files, text, vhosts, unread: warnings.filter((it) => UNREAD.test(it)) };
+}
+
+/**
+ * The export of a single vhost does not name it, and so stands for whichever is chosen.
+ * @param {string} text
+ * @param {string | undefined} vhost
+ */
+function parseVhost(text, vhost) {
+  try {
+    return engine.Topology.parse(text, vhost);
+  } catch (error) {
+    const fullest = vhost === undefined ? undefined : engine.Topology.parse(text);
+    if (fullest?.vhosts.join() === "") return fullest;
+    throw error;
+  }
 }
 
 /**
@@ -38,13 +58,14 @@ export async function readAll(args, { vhost, broker }) {
  * @param {string[]} args
  * @param {Choice} choice
  */
-export async function readOne(args, { vhost }) {
+export async function readOne(args, { vhost, broker }) {
   const files = await readFiles(args);
   const {
     text,
     warnings,
-    parsed: topology,
-  } = combine(files, (text) => engine.Topology.parse(text, vhost));
+    parsed,
+  } = combine(files, (text) => parseVhost(text, vhost));
+  const topology = broker === undefined ? parsed : parsed.withDialect(broker);
   topology.warnings.forEach((warning) => note(warning));
   const { vhosts } = topology;
   if (vhost === undefined && vhosts.length > 1) {

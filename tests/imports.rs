@@ -298,3 +298,35 @@ fn explain_tells_the_whole_way() {
         assert!(!why.reached && why.reason.contains(words), "{}", why.reason);
     }
 }
+
+fn beside_another_file(text: &str) -> Vec<Topology> {
+    let files = [("definitions.json", text), ("package.json", "{}")];
+    every_vhost(&amqp_playground::convert(&files).unwrap().definitions)
+}
+
+#[test]
+fn a_file_is_judged_alike_beside_another() {
+    let has_error = |all: Vec<Topology>| {
+        let mut findings = all.iter().flat_map(Topology::check);
+        findings.find(|it| it.severity == Severity::Error)
+    };
+    for entry in fs::read_dir(path("exports")).unwrap() {
+        let file = entry.unwrap().path();
+        let text = fs::read_to_string(&file).unwrap();
+        assert_eq!(has_error(beside_another_file(&text)), None, "{file:?}");
+    }
+    let quoted = r#"{"queues": [{"vhost": "/", "name": "q", "durable": "true"}]}"#;
+    assert!(has_error(beside_another_file(quoted)).is_some_and(|it| it.refused));
+}
+
+#[test]
+fn two_exports_of_one_broker_do_not_differ() {
+    let read = |name: &str| every_vhost(&fs::read_to_string(path("exports").join(name)).unwrap());
+    let sides = read("4.2-management.json")
+        .into_iter()
+        .zip(read("4.2-rabbitmqctl.json"));
+    for (management, rabbitmqctl) in sides {
+        let diff = management.diff(&rabbitmqctl);
+        assert_eq!((diff.routing, diff.settings), (vec![], vec![]));
+    }
+}

@@ -7,8 +7,11 @@ import { code, count, exchangeName } from "../terminal.js";
 /** @typedef {Omit<Diff, "added" | "removed"> & { vhost: string, added: Part[], removed: Part[] }} VhostDiff */
 /** @typedef {[sign: "+" | "-" | "~" | "!", sentence: string]} Line */
 
-/** @param {VhostDiff[]} diffs */
-export function headline(diffs) {
+/**
+ * @param {VhostDiff[]} diffs
+ * @param {string[]} unread
+ */
+export function headline(diffs, unread) {
   const routing = diffs.flatMap((diff) => diff.routing).length;
   const settings = diffs.flatMap((diff) => diff.settings).length;
   const counts = [
@@ -16,7 +19,7 @@ export function headline(diffs) {
     settings && count(settings, "changed setting"),
   ];
   const found = counts.filter(Boolean).join(" and ");
-  if (diffs.every(({ complete }) => complete)) return found || "No change of routing or settings";
+  if (!unread.length && diffs.every(({ complete }) => complete)) return found || "No change of routing or settings";
   return `${found || "No change found"}, but not all was compared`;
 }
 

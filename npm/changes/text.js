@@ -5,8 +5,11 @@ import { headline, sections } from "./sections.js";
 
 const STYLES = /** @type {const} */ ({ "+": "green", "-": "red", "~": "cyan", "!": "yellow" });
 
-/** @param {import("./sections.js").VhostDiff[]} diffs */
-export function toText(diffs) {
+/**
+ * @param {import("./sections.js").VhostDiff[]} diffs
+ * @param {string[]} unread standard error has told of them already
+ */
+export function toText(diffs, unread) {
   const lines = diffs.flatMap((diff) => {
     const body = sections(diff).flatMap(([heading, lines]) => [
       `  ${printable(heading)}`,
@@ -15,5 +18,5 @@ export function toText(diffs) {
     ]);
     return body.length && diff.vhost ? [styled("bold", `vhost ${diff.vhost}`), "", ...body] : body;
   });
-  return [...lines, styled("bold", `${headline(diffs)}.`)].join("\n");
+  return [...lines, styled("bold", `${headline(diffs, unread)}.`)].join("\n");
 }

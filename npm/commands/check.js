@@ -20,7 +20,7 @@ const MOST_LOCATIONS = 5;
  */
 export default async function check(args, options) {
   const ignored = ruleList(options.ignore ?? []);
-  const { files, vhosts } = await readAll(args, options);
+  const { files, vhosts, unread } = await readAll(args, options);
   const locate = locator(files);
   const findings = [...vhosts].flatMap(([vhost, topology]) => {
     const found = engine.checkWithParts(topology).filter(([{ rule }]) => !ignored.includes(rule));
@@ -36,6 +36,9 @@ export default async function check(args, options) {
   } else {
     const lines = findings.flatMap(options.format === "github" ? annotation : paragraph);
     await print([...lines, totals(findings, vhosts.size)].join("\n"));
+  }
+  if (unread.some((note) => /not valid \w+, so it was left out/.test(note))) {
+    throw new Error("Not all was checked, since a file is damaged. The note above says where.");
   }
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(options.failOn) + 1);
   return findings.some(({ severity }) => failing.includes(severity)) ? 1 : 0;
@@ -79,7 +82,7 @@ function paragraph({ vhost, severity, subject, rule, message, locations }, index
 function annotation({ vhost, severity, rule, message, locations: [place] }) {
   /** @type {(text: string, special: RegExp) => string} */
   const escaped = (text, special) => printable(text.replace(special, encodeURIComponent));
-  const isInFile = place && ![STANDARD_INPUT, LINK].includes(place.file);
+  const isInFile = place && ![STANDARD_INPUT, LINK].includes(place.file) && !/^https?:/.test(place.file);
   const title = vhost ? `${rule} in vhost ${vhost}` : rule;
   const properties = Object.entries({ ...(isInFile && place), title }).map(
     ([name, value]) => `${name}=${escaped(String(value), /[%\r\n:,]/g)}`,

@@ -28,8 +28,9 @@ const LISTS = /** @type {const} */ ([
  */
 export default async function diff(oldArg, newArg, { vhost, broker, json, markdown }) {
   if (oldArg === "-" && newArg === "-") throw new Error("Only one side can be standard input.");
-  const older = (await readAll([oldArg], { broker })).vhosts;
-  const newer = (await readAll([newArg], { broker })).vhosts;
+  const sides = [await readAll([oldArg], { broker }), await readAll([newArg], { broker })];
+  const [older, newer] = sides.map(({ vhosts }) => vhosts);
+  const unread = [...new Set(sides.flatMap((side) => side.unread))];
   const [from, to] = [older, newer].map(([[, topology]]) => topology.dialect);
   if (from !== to) note(`OLD is read as ${from} and NEW as ${to}. --broker reads both alike.`);
   nameTheUnnamed(older, newer, vhost);
@@ -37,13 +38,13 @@ export default async function diff(oldArg, newArg, { vhost, broker, json, markdo
 
   const names = [...new Set([...older.keys(), ...newer.keys()])].sort();
   if (vhost !== undefined && !names.includes(vhost)) {
-    const known = names.map(code).join(", ");
+    const known = names.filter(Boolean).map(code).join(", ");
     throw new Error(`Neither side has the vhost ${code(vhost)}. They have ${known}.`);
   }
   const diffs = (vhost === undefined ? names : [vhost]).map((name) =>
     compare(name, older.get(name), newer.get(name)),
   );
-  await (json ? printJson(merged(diffs)) : print((markdown ? toMarkdown : toText)(diffs)));
+  await (json ? printJson({ ...merged(diffs), unread }) : print((markdown ? toMarkdown : toText)(diffs, unread)));
   if (diffs.some(({ routing, settings }) => routing.length || settings.length)) return 1;
   if (diffs.every(({ complete }) => complete)) return 0;
   throw new Error("No change was found, but not everything could be compared.");
@@ -59,6 +60,7 @@ export default async function diff(oldArg, newArg, { vhost, broker, json, markdo
 function nameTheUnnamed(side, other, chosen) {
   const topology = side.get("");
   if (!topology || side.size > 1) return;
+  if (chosen !== undefined && !other.has(chosen) && !other.has("")) return;
   side.delete("");
   side.set(chosen ?? (other.size === 1 ? [...other.keys()][0] : "/"), topology);
 }

@@ -8,11 +8,11 @@ const MOST_MISSES = 20;
 
 /**
  * @param {string[]} args
- * @param {{ vhost?: string, exchange: string, key: string, header?: string[], json?: boolean }} options
+ * @param {{ vhost?: string, broker?: string, exchange: string, key: string, header?: string[], json?: boolean }} options
  */
-export default async function explain(args, { vhost, exchange, key, header = [], json }) {
+export default async function explain(args, { vhost, broker, exchange, key, header = [], json }) {
   const headers = Object.fromEntries(header.map(readHeader));
-  const { topology } = await readOne(args, { vhost });
+  const { topology } = await readOne(args, { vhost, broker });
   const queues = topology.explain({ exchange, routing_key: key, headers });
   await (json ? printJson(queues) : print(report(queues)));
   return 0;

@@ -9,11 +9,11 @@ import { count, failure, print, printable, printJson, styled } from "../terminal
 
 /**
  * @param {string[]} args
- * @param {{ vhost?: string, expect?: string, json?: boolean }} options
+ * @param {{ vhost?: string, broker?: string, expect?: string, json?: boolean }} options
  */
-export default async function test(args, { vhost, expect, json }) {
+export default async function test(args, { vhost, broker, expect, json }) {
   if (expect === "-" && args.includes("-")) throw new Error("Only one file can be standard input.");
-  const { text, topology } = await readOne(args, { vhost });
+  const { text, topology } = await readOne(args, { vhost, broker });
   const results = expect === undefined ? topology.test() : await testFile(expect, text, topology);
   if (!results.length) {
     const advice = "Pin some in the drawing, or list them in the file for --expect.";
@@ -47,10 +47,13 @@ async function testFile(path, text, topology) {
     if (!Array.isArray(list)) throw new Error("The expectations must be a list.");
     // All at once first, so that an error counts from the top of the file.
     const results = topology.test(list);
-    const named = new Set(list.flatMap(({ vhost }) => vhost ?? []));
-    for (const vhost of named) {
+    const all = list.some(({ vhost }) => vhost !== undefined) ? engine.parseAll(text) : [];
+    const named = new Map(all[0]?.vhosts.map((name, at) => [name, all[at]]));
+    for (const vhost of new Set(list.flatMap(({ vhost }) => vhost ?? []))) {
       const places = [...list.keys()].filter((place) => list[place].vhost === vhost);
-      const own = engine.Topology.parse(text, vhost).test(places.map((place) => list[place]));
+      // For a vhost that it lacks, the parser has the words.
+      const host = named.get(vhost) ?? engine.Topology.parse(text, vhost);
+      const own = host.withDialect(topology.dialect).test(places.map((place) => list[place]));
       places.forEach((place, at) => (results[place] = own[at]));
     }
     return results;

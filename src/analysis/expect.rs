@@ -4,6 +4,9 @@ use crate::broker::{Message, Routes, Set, Text};
 use crate::document::{code, exchange_name, list, message_name};
 use crate::order::Order;
 
+/// How often a message is routed to see whether chance decides.
+const TRIES: u64 = 32;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     pub passed: bool,
@@ -20,6 +23,13 @@ pub fn verdict(routes: &Routes, message: &Message, expected: &[Text]) -> Verdict
         exchange_name(&message.exchange),
         message_name(&message.routing_key, &message.headers)
     );
+    if depends_on_chance(routes, message) {
+        return Verdict {
+            passed: false,
+            reason: format!("{subject} can go elsewhere each time."),
+            surprise: None,
+        };
+    }
     let (reached, refusal) = match routes.route(message) {
         Ok(routing) => (routing.queues, None),
         Err(refusal) => (Vec::new(), Some(refusal.reason)),
@@ -43,6 +53,24 @@ pub fn verdict(routes: &Routes, message: &Message, expected: &[Text]) -> Verdict
         reason: format!("{subject} {outcome}"),
         surprise: surprise.filter(|_| refusal.is_none()),
     }
+}
+
+/// Whether the same message, published again, may reach other queues.
+pub fn depends_on_chance(routes: &Routes, message: &Message) -> bool {
+    let Ok(first) = routes.route(message) else {
+        return false;
+    };
+    let differs = |serial| {
+        let again = routes.route(&Message {
+            serial,
+            ..message.clone()
+        });
+        again.is_ok_and(|it| it.queues != first.queues)
+    };
+    first
+        .exchanges()
+        .any(|id| routes.exchange(id).kind.picks_one())
+        && (2..=TRIES).any(differs)
 }
 
 pub fn queue_names(names: &[Text]) -> String {

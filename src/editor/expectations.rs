@@ -1,14 +1,12 @@
 //! Pinning where a message goes, and saying so when an edit sends it elsewhere.
 
 use super::{Editor, Notice};
-use crate::analysis::expect::{Verdict, verdict};
+use crate::analysis::expect::{Verdict, depends_on_chance, verdict};
 use crate::broker::{Message, Routes, Routing, Text};
 use crate::document::{Document, Draft, Expectation, count, limits};
 use crate::order::Order;
 
 const BREAKS: &str = "That breaks ";
-/// How often a message is routed to see whether chance decides.
-const TRIES: u64 = 32;
 
 /// That this message goes where it went. Only what routing reads of it is kept.
 pub fn expectation(routes: &Routes, message: &Message, routing: &Routing) -> Expectation {
@@ -47,16 +45,7 @@ impl Editor {
 
     /// It takes the place of one for the same message.
     pub(super) fn pin(&self, document: &mut Document, new: Expectation) -> Result<(), String> {
-        let queues = |serial| {
-            Some(
-                self.routes()
-                    .route(&new.message.to_message(serial))
-                    .ok()?
-                    .queues,
-            )
-        };
-        let first = queues(1);
-        if (2..=TRIES).any(|serial| queues(serial) != first) {
+        if depends_on_chance(self.routes(), &new.message.to_message(1)) {
             return Err(
                 "This message can go elsewhere each time, so there is nothing to pin.".into(),
             );

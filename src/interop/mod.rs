@@ -16,7 +16,9 @@ pub use export::to_listing;
 pub use export::{Arrow, Language, Sequence, Stroke};
 pub use export::{Format, all_definitions, cautions, to_definitions};
 pub use hosts::{Host, Import};
-pub use import::{AllImported, Imported, Removed, Report, Section, import, import_all};
+#[cfg(feature = "tools")]
+pub use import::number_alike;
+pub use import::{AllImported, Imported, Removed, Report, Section, hide_in, import, import_all};
 pub use layout::{LEGIBLE_ZOOM, tidy};
 
 use crate::document::{Document, Id};

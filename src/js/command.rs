@@ -28,6 +28,12 @@ pub fn export_all(topologies: Vec<Topology>, format: &str) -> Result<Vec<String>
     Ok(api::Topology::export_all(&all, format)?)
 }
 
+/// What to know before its definitions are given to a broker.
+#[wasm_bindgen(js_name = exportCautions, skip_typescript)]
+pub fn export_cautions(Topology(topology): &Topology) -> Vec<String> {
+    topology.cautions()
+}
+
 #[wasm_bindgen(js_name = ruleNames, skip_typescript)]
 pub fn rule_names() -> Vec<String> {
     analysis::rule_names().map(String::from).collect()

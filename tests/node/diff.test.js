@@ -74,3 +74,22 @@ test("a large change fits a comment on GitHub, and says what it leaves out", () 
   assert.ok(stdout.length < 65_536);
   assert.match(stdout, /^## 2004 routing changes\n.*And 15 more.*There is more/s);
 });
+
+test("what could not be worked out is named, and a damaged file is trouble", (t) => {
+  const binding = (key) => `resource "rabbitmq_binding" "b" {
+    source = "amq.topic"
+    destination = "q"
+    destination_type = "queue"
+    routing_key = "${key}.\${var.unset}"
+  }`;
+  const cwd = folder(t, {
+    "old.tf": binding("order"),
+    "new.tf": binding("invoice"),
+    "infra/definitions.json": SOUND,
+    "infra/cut.tf": 'resource "rabbitmq_queue" "q" { name = "',
+  });
+  const { stdout } = run(["diff", "old.tf", "new.tf", "--markdown"], "", cwd);
+  assert.match(stdout, /not all was compared.*Not worked out.*old\.tf:1.*new\.tf:1/s);
+  assert.equal(run(["check", "infra"], "", cwd).status, 2);
+  assert.doesNotMatch(run(["check", "ada:s3cret@mq"]).stderr, /s3cret/);
+});

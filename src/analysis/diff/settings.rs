@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::Side;
 use crate::broker::{
-    Argument, Destination, EXCHANGES, Map, Overflow, QUEUES, QueueId, Table, Targets, Text, Value,
-    check_same_exchange, check_same_queue,
+    Argument, Destination, EXCHANGES, Map, Overflow, PolicyTier, QUEUES, QueueId, Table, Targets,
+    Text, Value, check_same_exchange, check_same_queue,
 };
 use crate::document::{Node, code};
 use crate::order::Order;
@@ -33,7 +33,7 @@ type InForce = BTreeMap<String, Option<Value>>;
 struct Reader<'a> {
     side: Side<'a>,
     /// Whole, with the keys that our broker sets aside.
-    policies: Map<&'a str, &'a Table>,
+    policies: Map<(usize, &'a str), &'a Table>,
 }
 
 pub fn changes(old: Side, new: Side) -> (Vec<SettingChange>, Vec<Recreation>) {
@@ -104,7 +104,8 @@ pub fn changes(old: Side, new: Side) -> (Vec<SettingChange>, Vec<Recreation>) {
         let is_same = (was.durable, was.auto_delete) == (spec.durable, spec.auto_delete)
             && was.arguments == spec.arguments
             && old.routes.settings(old_id) == new.routes.settings(id)
-            && before.policy(Destination::Queue(old_id)) == after.policy(Destination::Queue(id));
+            && before.policies(Destination::Queue(old_id))
+                == after.policies(Destination::Queue(id));
         if !is_same {
             let refusal =
                 check_same_queue(was, spec, dialect, new.routes.default_queue_type()).err();
@@ -125,15 +126,20 @@ pub fn changes(old: Side, new: Side) -> (Vec<SettingChange>, Vec<Recreation>) {
 
 impl<'a> Reader<'a> {
     fn new(side: Side<'a>) -> Self {
-        let policies = side.document.policies.iter();
-        let policies = policies.map(|it| (&*it.name, &it.definition)).collect();
+        let of_tier = |tier| {
+            let policies = side.document.policies_of(tier).iter();
+            policies.map(move |it| ((tier as usize, &*it.name), &it.definition))
+        };
+        let policies = PolicyTier::ALL.into_iter().flat_map(of_tier).collect();
         Self { side, policies }
     }
 
-    fn policy(&self, of: Destination) -> Option<&'a Table> {
-        self.policies
-            .get(&*self.side.routes.policy(of)?.name)
-            .copied()
+    /// The policy, and then the operator policy.
+    fn policies(&self, of: Destination) -> [Option<&'a Table>; 2] {
+        PolicyTier::ALL.map(|tier| {
+            let name = &*self.side.routes.policy_of(tier, of)?.name;
+            self.policies.get(&(tier as usize, name)).copied()
+        })
     }
 
     /// Nothing if no broker would have it.
@@ -143,8 +149,8 @@ impl<'a> Reader<'a> {
         if id.is_none() && !node.has_unknown_type() {
             return None;
         }
-        let policy = id.and_then(|id| self.policy(Destination::Exchange(id)));
-        let mut settings = merged(&exchange.arguments, policy, EXCHANGES);
+        let policy = id.map(|id| self.policies(Destination::Exchange(id)));
+        let mut settings = merged(&exchange.arguments, policy.unwrap_or_default(), EXCHANGES);
         let mut put = |name: &str, value| settings.insert(name.into(), value);
         put("type", Some(Value::Text(exchange.type_name.clone())));
         put("durable", Some(Value::Bool(exchange.durable)));
@@ -163,7 +169,11 @@ impl<'a> Reader<'a> {
     /// What the model runs is read from it, so that a default counts as if it were written out.
     fn queue(&self, id: QueueId) -> InForce {
         let (spec, own) = (self.side.routes.queue(id), self.side.routes.settings(id));
-        let mut settings = merged(&spec.arguments, self.policy(Destination::Queue(id)), QUEUES);
+        let mut settings = merged(
+            &spec.arguments,
+            self.policies(Destination::Queue(id)),
+            QUEUES,
+        );
         let number = |number: Option<u64>| number.map(|it| Value::Int(it as i64));
         let overflow = match own.overflow {
             Overflow::DropHead => "drop-head",
@@ -195,14 +205,22 @@ impl<'a> Reader<'a> {
             ),
         ];
         settings.extend(modelled.map(|(name, value)| (name.into(), value)));
+        for (name, usual) in [
+            ("dead-letter-strategy", "at-most-once"),
+            ("queue-mode", "default"),
+        ] {
+            if settings.get(name) == Some(&Some(usual.into())) {
+                settings.remove(name);
+            }
+        }
         settings
     }
 }
 
 /// Arguments over a policy. What the table of arguments does not know may be a plugin's, and stays.
-fn merged(arguments: &Table, policy: Option<&Table>, targets: Targets) -> InForce {
+fn merged(arguments: &Table, policies: [Option<&Table>; 2], targets: Targets) -> InForce {
     let mut settings = InForce::new();
-    for (key, value) in policy.iter().flat_map(|policy| policy.iter()) {
+    for (key, value) in policies.iter().flatten().flat_map(|policy| policy.iter()) {
         let applies = |row: &Argument| match row.on {
             0 => targets == QUEUES,
             on => on & targets != 0,

@@ -301,7 +301,8 @@ impl Broker {
 }
 
 pub(super) fn read_dialect(name: &str) -> Result<Dialect, Error> {
-    Dialect::from_name(&name.trim().to_ascii_lowercase()).ok_or_else(|| {
+    let plain = name.trim().to_ascii_lowercase();
+    Dialect::from_name(&plain.replace("rabbitmq-4.2", "rabbitmq")).ok_or_else(|| {
         let known = Dialect::ALL.map(|known| code(known.name())).join(", ");
         Error::new(format!(
             "The dialect must be one of {known}, not {}.",

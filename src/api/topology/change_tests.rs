@@ -88,3 +88,46 @@ fn a_diff_lists_parts_and_findings_beside_its_witnesses() {
     assert_eq!(new.diff(&old).resolved_findings, diff.new_findings);
     assert!(diff.complete && new.diff(&new).new_findings.is_empty());
 }
+
+fn by_token(tokens: [(&str, &str); 2]) -> Topology {
+    let binding = |(queue, token)| json!({"source": "amq.match", "destination": queue, "arguments": {"token": token}});
+    let file = json!({"queues": [{"name": "a"}, {"name": "b"}], "bindings": tokens.map(binding)});
+    Topology::parse(&file.to_string(), None).unwrap()
+}
+
+#[test]
+fn removed_secrets_are_compared_and_tested_by_what_they_were() {
+    let old = by_token([("a", "s3cret-1"), ("b", "s3cret-2")]);
+    let reordered = by_token([("b", "s3cret-2"), ("a", "s3cret-1")]);
+    assert!(old.diff(&reordered).routing.is_empty());
+    let changed = old.diff(&by_token([("a", "s3cret-3"), ("b", "s3cret-2")]));
+    assert!(changed.routing.iter().map(|it| &it.queue).eq(["a", "a"]));
+
+    let wanted =
+        json!([{"exchange": "amq.match", "headers": {"token": "s3cret-2"}, "reaches": ["b"]}]);
+    let results = old.test(Some(&wanted)).unwrap();
+    assert!(results[0].passed);
+    assert!(!format!("{changed:?}{results:?}").contains("s3cret"));
+}
+
+#[test]
+fn an_expectation_cannot_pass_by_chance_or_by_a_slip() {
+    let bind = |queue| json!({"source": "dice", "destination": queue});
+    let file = json!({"exchanges": [{"name": "dice", "type": "x-random"}],
+        "queues": [{"name": "a"}, {"name": "b"}], "bindings": [bind("a"), bind("b")]});
+    let dice = Topology::parse(&file.to_string(), None).unwrap();
+    let either = json!(["a", "b"].map(|it| json!({"exchange": "dice", "reaches": [it]})));
+    assert!(
+        dice.test(Some(&either))
+            .unwrap()
+            .iter()
+            .all(|it| !it.passed)
+    );
+    let slip = json!([{"exchange": "", "key": "a", "reaches": []}]);
+    assert!(
+        dice.test(Some(&slip))
+            .unwrap_err()
+            .to_string()
+            .contains("`routing_key`")
+    );
+}

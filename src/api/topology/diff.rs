@@ -140,7 +140,8 @@ impl Topology {
     /// # Ok::<(), amqp_playground::Error>(())
     /// ```
     pub fn diff(&self, newer: &Self) -> Diff {
-        self.describe(newer, &diff::diff(self.side(), newer.side()))
+        let [old, new] = self.comparable(newer);
+        old.describe(&new, &diff::diff(old.side(), new.side()))
     }
 
     pub(crate) fn is_laid_out(&self) -> bool {

@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod change_tests;
 #[cfg(feature = "tools")]
+mod comparable;
+#[cfg(feature = "tools")]
 mod diff;
 mod results;
 mod test;
@@ -123,6 +125,11 @@ impl Topology {
         &self.warnings
     }
 
+    /// The values that were taken for secrets.
+    fn removed(&self) -> &[interop::Removed] {
+        self.report.as_ref().map_or(&[], |it| &it.removed)
+    }
+
     fn declared(&self) -> &Declared {
         self.declared
             .get_or_init(|| Rc::new(topology::declare(&self.document)))
@@ -141,7 +148,8 @@ impl Topology {
     ///
     /// The message is malformed, or a broker would refuse to publish it.
     pub fn explain(&self, message: &serde_json::Value) -> Result<Vec<Explanation>, Error> {
-        let message = read_message(message)?;
+        let mut message = read_message(message)?;
+        interop::hide_in(&mut message, self.removed());
         let routes = self.declared().routes();
         let routing = routes.route(&message);
         let routing = routing.map_err(|refusal| Error::new(refusal.reason))?;

@@ -10,6 +10,7 @@ use crate::broker::{Message, Text};
 use crate::document::code;
 use crate::document::saved::{ReadError, expectations};
 use crate::explain;
+use crate::interop::hide_in;
 
 /// Failures past these are named without their cause, which takes a look at the whole topology.
 const EXPLAINED: usize = 50;
@@ -32,7 +33,7 @@ impl Topology {
     ///
     /// It is not a list, or an expectation is malformed.
     pub fn test(&self, expectations: Option<&Json>) -> Result<Vec<TestResult>, Error> {
-        let cases = match expectations {
+        let mut cases = match expectations {
             Some(list) => read(list).map_err(Error::unreadable)?,
             None => {
                 let pinned = self.document.expectations.iter();
@@ -41,6 +42,9 @@ impl Topology {
                     .collect()
             }
         };
+        for (message, _) in &mut cases {
+            hide_in(message, self.removed());
+        }
         let (routes, mut failures) = (self.declared().routes(), 0);
         let results = cases.iter().map(|(message, reaches)| {
             let mut found = verdict(routes, message, reaches);
@@ -75,8 +79,11 @@ impl Topology {
 
 fn read(list: &Json) -> Result<Vec<(Message, Vec<Text>)>, ReadError> {
     let list = list.as_array().ok_or("The expectations must be a list.")?;
-    let one = |json| {
+    let one = |json: &Json| {
         let fields = &mut step::fields(json, "It")?;
+        if json.get("key").is_some() && json.get("routing_key").is_none() {
+            return Err(fields.must_be("key", "spelt `routing_key`"));
+        }
         Ok((step::message(fields, 1)?, expectations::reaches(fields)?))
     };
     let placed = |(index, json)| {

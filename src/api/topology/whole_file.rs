@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Error, Topology, open};
 use crate::analysis::{Finding, Part};
-use crate::interop::Format;
+use crate::interop::{Format, cautions};
 
 /// A part of a topology, as a definitions file would list it.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -28,6 +28,10 @@ impl Topology {
         Ok(Format::from_name(format)
             .map_err(Error::new)?
             .write_all(&documents))
+    }
+
+    pub(crate) fn cautions(&self) -> Vec<String> {
+        cautions(&self.document)
     }
 
     pub(crate) fn about<'a>(&'a self, finding: &'a Finding) -> Vec<About<'a>> {

@@ -67,7 +67,7 @@ pub fn cautions(document: &Document) -> Vec<String> {
         (
             scrubbed,
             "Placeholders go out where secrets were removed, and match no real value",
-            "The import report can put them back.",
+            "In the page, the import report can put them back.",
         ),
         (
             own,

@@ -122,7 +122,8 @@ pub fn read(json: Json, lines: Lines, trust: Trust, found: &mut Found) -> Result
     }
     name_the_vhost(&mut entries, own_vhost);
     let lists_vhosts = entries.iter().any(|entry| entry.kind == Kind::Vhost);
-    for entry in entries {
+    for mut entry in entries {
+        entry.keeps_types = true;
         match lists_vhosts {
             true => drop(found.add(entry)?),
             false => found.declare(entry)?,
@@ -152,6 +153,10 @@ pub fn entry(kind: Kind, item: Json, place: Place) -> Entry {
         entry
             .fields
             .retain(|key, _| kept.iter().any(|name| alike(name, key)));
+        let drained = value.as_ref().and_then(|it| field(it, "src-exchange"));
+        if let Some(Json::String(exchange)) = drained {
+            entry.set("value", json!({"src-exchange": exchange}));
+        }
         if let (true, Some(Json::Object(policy))) = (is_policy, value) {
             entry.fields.extend(policy);
         }

@@ -63,6 +63,8 @@ pub struct Entry {
     pub kind: Kind,
     pub fields: Fields,
     pub place: Place,
+    /// A broker gets it just as it is written, so a quoted flag or number is for Check to find.
+    pub(super) keeps_types: bool,
 }
 
 impl Entry {
@@ -77,6 +79,7 @@ impl Entry {
             kind,
             fields,
             place,
+            keeps_types: false,
         }
     }
 
@@ -230,6 +233,7 @@ impl Entry {
             Json::Number(number) => Some(number.to_string()),
             _ => None,
         };
+        let written = (self.keeps_types && !is_table).then(|| value.clone());
         let must_be = |what: &str| format!("its {field} must be {what}");
         if is_flag && !value.is_boolean() {
             let flag = text.as_deref().and_then(flag_of);
@@ -263,6 +267,9 @@ impl Entry {
                 return Err(must_be(&format!("at most {NAME_BYTES} bytes long")));
             }
             *value = text.into();
+        }
+        if let Some(written) = written {
+            *value = written;
         }
         Ok(true)
     }

@@ -11,7 +11,7 @@ use super::{Converted, management, write};
 use crate::broker::{Map, Set};
 use crate::document::json::ReadError;
 use crate::document::{count, list};
-use crate::interop::import::DECLARED_ELSEWHERE;
+use crate::interop::import::{ABRIDGED, DECLARED_ELSEWHERE};
 
 /// How many notes are listed before the rest are only counted.
 const MOST_NOTES: usize = 1_000;
@@ -273,6 +273,9 @@ fn as_listed(entry: &Entry) -> Json {
         outer.insert("component".into(), "operator_policy".into());
         outer.insert("value".into(), fields.into());
         return outer.into();
+    }
+    if entry.kind == Kind::Parameter {
+        fields.insert(ABRIDGED.into(), true.into());
     }
     fields.into()
 }

@@ -1,6 +1,8 @@
 //! The management API's lists: `/api/queues`, `/api/exchanges`, `/api/bindings` and their kin.
 
-use serde_json::Value as Json;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value as Json, json};
 
 use super::definitions::Lines;
 use super::entry::{Entry, Kind};
@@ -9,6 +11,7 @@ use super::source::Place;
 use crate::broker::{Map, Set};
 use crate::document::json::ReadError;
 use crate::document::{code, count};
+use crate::interop::import::RUNNING;
 
 /// What can be judged only once every list has been read.
 #[derive(Default)]
@@ -55,6 +58,7 @@ pub fn is_list(json: &Json) -> bool {
 
 pub fn read(mut json: Json, lines: Lines, found: &mut Found) -> Result<(), ReadError> {
     found.has_topology = true;
+    found.header.entry(RUNNING).or_insert(json!({}));
     let (pages, total) = (json["page_count"].as_u64(), json["filtered_count"].as_u64());
     let (list, items) = match (json.get_mut("items").map(Json::take), json) {
         (Some(Json::Array(items)), _) => ("items", items),
@@ -116,7 +120,7 @@ fn read_item(mut entry: Entry, found: &mut Found) -> Result<(), ReadError> {
             "arguments",
         ],
         Kind::Policy | Kind::OperatorPolicy => &["pattern", "apply-to", "priority", "definition"],
-        Kind::Vhost => &["default_queue_type"],
+        Kind::Vhost => &["default_queue_type", "description", "tags"],
         Kind::Parameter => &["component"],
     };
     entry
@@ -141,14 +145,21 @@ pub fn finish(entries: &mut Vec<Entry>, found: &mut Found) {
     if exclusive_queues.is_empty() && policies_in_force.is_empty() {
         return;
     }
+    let mut read_by_clients: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     entries.retain(|entry| {
         let key = |name| (entry.text("vhost"), entry.text(name));
         if entry.kind == Kind::Policy {
             policies_in_force.remove(&key("name"));
         }
         let to_queue = entry.kind == Kind::Binding && entry.destination_kind() == Kind::Queue;
-        !(to_queue && exclusive_queues.contains(&key("destination")))
+        let is_exclusive = to_queue && exclusive_queues.contains(&key("destination"));
+        if is_exclusive {
+            let sources = read_by_clients.entry(entry.text("vhost")).or_default();
+            sources.insert(entry.text("source"));
+        }
+        !is_exclusive
     });
+    found.header.insert(RUNNING.into(), json!(read_by_clients));
     let mut missing: Vec<_> = policies_in_force
         .into_iter()
         .map(|((_, name), place)| (place, name))

@@ -26,18 +26,27 @@ pub use origin::version_field;
 use report::{Counts, Notes};
 pub use report::{Report, Section};
 use secrets::Scrubber;
-pub use secrets::{Removed, holds_placeholder};
+#[cfg(feature = "tools")]
+pub use secrets::number_alike;
+pub use secrets::{Removed, hide_in, holds_placeholder};
 use spelling::field;
 use topology::Builder;
 use vhosts::Vhosts;
 
 use crate::analysis::{Part, Written};
-use crate::document::json::ReadError;
+use crate::broker::Text;
+use crate::document::json::{ReadError, items};
 use crate::document::limits::{BINDINGS, NODES, POLICIES};
 use crate::document::{Document, code, count};
 
 /// Marks an entry of `vhosts` that only says that the host exists, so that no export repeats it.
 pub const DECLARED_ELSEWHERE: &str = "declared_elsewhere";
+
+/// Marks a parameter whose value has lost its addresses, and so cannot be judged.
+pub const ABRIDGED: &str = "abridged";
+/// Marks definitions that were read from a running broker's lists, which nobody is to import. It has,
+/// by virtual host, the exchanges that exclusive queues are bound to.
+pub const RUNNING: &str = "running_broker";
 
 pub struct Imported {
     /// Not laid out yet.
@@ -50,7 +59,10 @@ pub struct Imported {
 /// Reads one virtual host: the one named, or else the fullest. The fullest then stands for the
 /// file, so it also tells of a refusal in any other.
 pub fn import(file: &Json, vhost: Option<&str>) -> Result<Imported, ReadError> {
-    let definitions = Definitions::read(file)?;
+    let mut definitions = Definitions::read(file)?;
+    if let Some(vhost) = vhost {
+        definitions.stands_for_file = vhost.into();
+    }
     let Vhosts { names, fullest, .. } = &definitions.vhosts;
     let mut drawn = definitions.draw(vhost.unwrap_or(fullest))?;
     for other in names
@@ -93,6 +105,8 @@ struct Definitions<'a> {
     origin: Origin,
     vhosts: Vhosts<'a>,
     names: Rc<[String]>,
+    /// The virtual host that tells of the faults that belong to none.
+    stands_for_file: String,
 }
 
 struct Drawn {
@@ -102,6 +116,7 @@ struct Drawn {
     notes: Notes,
     scrubber: Scrubber,
     written: Written,
+    guessed: Vec<Text>,
 }
 
 impl<'a> Definitions<'a> {
@@ -111,6 +126,7 @@ impl<'a> Definitions<'a> {
             file,
             origin: Origin::of(file),
             names: vhosts.names.clone().into(),
+            stands_for_file: vhosts.fullest.clone(),
             vhosts,
         })
     }
@@ -164,6 +180,10 @@ impl<'a> Definitions<'a> {
         let counts = Counts::of(&builder.document);
         builder.assume_omitted_ends(&mut notes);
         builder.add_built_in_targets();
+        let read_by_clients = items(&file[RUNNING][vhost]).iter().filter_map(text_of);
+        builder
+            .unseen
+            .extend(read_by_clients.map(|name| scrubber.name(&name)));
         within_limits(&builder.document)?;
         let written = Written {
             made_for,
@@ -178,6 +198,7 @@ impl<'a> Definitions<'a> {
             notes,
             scrubber,
             written,
+            guessed: builder.guessed,
         })
     }
 
@@ -189,6 +210,7 @@ impl<'a> Definitions<'a> {
         report.vhost = drawn.vhost;
         report.counts = drawn.counts;
         report.ghosts = ghosts;
+        report.guessed = drawn.guessed;
         report.has_users = field(file, "users").is_some() || field(file, "permissions").is_some();
         report.removed = drawn.scrubber.into_removed();
         // No broker is meant to read a scene of the RabbitMQ Simulator.

@@ -41,6 +41,8 @@ pub enum Origin {
     Management,
     Rabbitmqctl,
     LavinMq,
+    /// The management API's lists.
+    Running,
 }
 
 impl Origin {
@@ -50,7 +52,9 @@ impl Origin {
         let all_have = |name: &str, key: &str| {
             !list(name).is_empty() && list(name).iter().all(|it| it.get(key).is_some())
         };
-        if has("lavinmq_version")
+        if has(super::RUNNING) {
+            Self::Running
+        } else if has("lavinmq_version")
             && (all_have("bindings", "properties_key")
                 || list("bindings").is_empty() && has("parameters"))
         {

@@ -65,6 +65,8 @@ impl Counts {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
+    /// The exchanges whose type is a guess. It is not stored.
+    pub guessed: Vec<Text>,
     /// The virtual host that was read. Empty when the file names none.
     pub vhost: String,
     pub counts: Counts,

@@ -28,6 +28,8 @@ pub struct Builder {
     pub document: Document,
     /// As in `Written`.
     pub unseen: Vec<Text>,
+    /// The exchanges whose type is a guess.
+    pub guessed: Vec<Text>,
     origin: Origin,
     exchanges: Map<Text, Id>,
     queues: Map<Text, Id>,
@@ -332,6 +334,7 @@ impl Builder {
                     ..Exchange::new(guess)
                 });
                 self.unseen.push(node.name.clone());
+                self.guessed.push(node.name.clone());
                 "An internal exchange, which this export leaves out, was drawn with a type guessed from its bindings"
             };
             notes.add(Section::Repaired, sentence, code(&node.name));

@@ -183,8 +183,8 @@ fn Export(props: &PageProps) -> Html {
             let document = part.flatten().map_or(document, Rc::new);
             let documents = all.unwrap_or_else(|| vec![document]);
             let documents: Vec<&Document> = documents.iter().map(Rc::as_ref).collect();
-            let of_definitions = documents.iter().filter(|_| format == Format::Definitions);
-            let mut cautions: Vec<_> = of_definitions.flat_map(|it| cautions(it)).collect();
+            let declared = documents.iter().filter(|_| format.holds_several_vhosts());
+            let mut cautions: Vec<_> = declared.flat_map(|it| cautions(it)).collect();
             cautions.dedup();
             cautions.truncate(MOST_CAUTIONS);
             let written = move |text| Rc::new(Written::new(format, text, cautions.clone()));

@@ -15,6 +15,8 @@ use crate::interop::forms::{unknown, yaml};
 
 const DECLARING: [&str; 5] = ["export", "local", "declare", "readonly", "typeset"];
 const SHELLS: [&str; 6] = ["sh", "bash", "ash", "dash", "zsh", "ssh"];
+/// Commands that run another with their input in place of `{}`.
+const FEEDERS: [&str; 3] = ["xargs", "parallel", "find"];
 /// Commands whose success is a question, so that `a && b` hangs on it.
 const PROBES: [&str; 6] = ["grep", "egrep", "which", "type", "cmp", "diff"];
 
@@ -241,6 +243,15 @@ impl Shell<'_, '_> {
         if let Some(status) = self.builtin(words)? {
             return Ok(status);
         }
+        let filled;
+        let words = match words.iter().any(|it| FEEDERS.contains(&file_name(it))) {
+            true => {
+                let unknown = unknown::mark("{}");
+                filled = Vec::from_iter(words.iter().map(|it| it.replace("{}", &unknown)));
+                &filled
+            }
+            false => words,
+        };
         if let Some(status) = tools::read(words, self)? {
             return Ok(status);
         }

@@ -82,6 +82,7 @@ fn unsaid(entry: &Entry, sent: impl Fn(&str, &Json) -> Json, indent: &str) -> St
     let mut fields = entry.fields.clone();
     fields.retain(|key, value| match &**key {
         "internal" => *value == true,
+        "metadata" => value.get("description").or(value.get("tags")).is_some(),
         "arguments" | "definition" => sent(key, value) != *value,
         _ => false,
     });

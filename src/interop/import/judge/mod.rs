@@ -11,10 +11,11 @@ mod whole_file;
 
 use serde_json::Value as Json;
 
-use super::Definitions;
+use super::origin::Origin;
 use super::secrets::without_logins;
 use super::spelling::alike;
 use super::vhosts::Place;
+use super::{ABRIDGED, Definitions};
 use crate::analysis::Outcome::{self, Invalid, Malformed, Misread, Needs, NeedsAsUsual};
 use crate::analysis::{Brokers, Flaw, Part, Written, only};
 use crate::broker::{Dialect, ExchangeType, Map, QueueType, Table};
@@ -139,7 +140,7 @@ impl<'a> Judge<'a> {
             flaws: Vec::new(),
             totals: Map::default(),
         };
-        if vhost == definitions.vhosts.fullest {
+        if vhost == definitions.stands_for_file {
             judge.whole_file();
         }
         judge.vhost(vhost, listing);
@@ -149,7 +150,8 @@ impl<'a> Judge<'a> {
     /// `part` is what the entry was drawn as.
     pub fn entry(&mut self, json: &'a Json, place: Place, part: Part, document: &Document) {
         // A list under another spelling is never looked at.
-        if self.definitions.file.get(place.0).is_none() {
+        let is_unread = self.definitions.file.get(place.0).is_none();
+        if is_unread || json[ABRIDGED] == true || self.definitions.origin == Origin::Running {
             return;
         }
         (self.place, self.part) = (Some(place), part);

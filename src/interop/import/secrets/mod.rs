@@ -4,7 +4,9 @@ mod recognise;
 mod removed;
 
 use recognise::{holds_a_secret, names_a_secret, password_spans};
-pub use removed::{Removed, holds_placeholder};
+#[cfg(feature = "tools")]
+pub use removed::number_alike;
+pub use removed::{Removed, hide_in, holds_placeholder};
 
 use crate::broker::{ARGUMENTS, Map, Table, Text, Value, ValueType};
 use crate::document::code;
@@ -254,7 +256,14 @@ mod tests {
                 "https://hooks.example.org/T01/B02/x7Kq9ZpL2mN8vR4tY6wB3cD5",
                 true,
             ),
-            ("Bearer s3cret", true),
+            ("bearer s3cret", true),
+            ("Basic YWRhOnMzY3JldA==", true),
+            (":s3cret@redis:6379", true),
+            ("adé:s3cret@h", true),
+            ("run --password s3cret", true),
+            ("Basic plan", false),
+            ("order:created@v2", false),
+            ("https://example.org:8443/@ada", false),
             ("https://schemas.example.org/orders/v2/OrderPlaced", false),
             ("https://example.org/a?type=order&v=2#top", false),
             ("urn:message:Shop:OrderPlaced", false),
@@ -277,6 +286,14 @@ mod tests {
         ] {
             let table = Table::from(vec![(key.into(), "a".into())]);
             assert_eq!(Scrubber::default().table(&table, true, ""), table, "{key}");
+        }
+    }
+
+    #[test]
+    fn a_quoted_password_goes_whole() {
+        for password in ["'a;s3cret'", "{a;s3cret}", "a&s3cret"] {
+            let name = Scrubber::default().name(&format!("Password={password};x").into());
+            assert_eq!(&*name, "Password=(removed 1);x");
         }
     }
 

@@ -3,7 +3,11 @@
 use std::ops::Range;
 
 /// A key that holds one of these names a secret.
-const PARTS: [&str; 12] = [
+const PARTS: [&str; 16] = [
+    "dbpass",
+    "encryptionkey",
+    "signingkey",
+    "sharedkey",
     "passw",
     "passphrase",
     "passcode",
@@ -46,7 +50,7 @@ pub fn names_a_secret(key: &str, in_binding: bool) -> bool {
 
 /// The name that ends where `text` does.
 fn last_name(text: &str) -> &str {
-    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "._-%".contains(letter);
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "._-%".contains(letter);
     &text[text.trim_end_matches(is_in_name).len()..]
 }
 
@@ -65,24 +69,43 @@ pub fn password_spans(text: &str) -> Vec<Range<usize>> {
         }
         if sign == "=" && names_a_secret(last_name(before.trim_end_matches(' ')), true) {
             let start = text.len() - after.trim_start_matches(' ').len();
-            let end = text[start..]
-                .find([';', '&'])
-                .map_or(text.len(), |length| start + length);
+            let end = start + value_length(&text[start..], text.contains(';'));
             spans.extend((start < end).then_some(start..end));
         } else if sign == ":" && at >= searched && !after.starts_with("//") {
             let user = last_name(before);
-            if user.is_empty() || SCHEMES.contains(&user) {
+            if (user.is_empty() && !before.is_empty()) || SCHEMES.contains(&user) {
                 continue;
             }
             let word = after.split(' ').next().unwrap_or_default();
             searched = at + word.len();
             let length = word
                 .rfind('@')
-                .filter(|length| *length > 0 && *length + 1 < word.len());
+                .filter(|length| *length > 0 && is_host(&word[length + 1..]) && !is_port(word));
             spans.extend(length.map(|length| at + 1..at + 1 + length));
         }
     }
     spans
+}
+
+/// Up to its closing quote or brace, or else to the next setting.
+fn value_length(rest: &str, has_semicolons: bool) -> usize {
+    let quoted = [('"', '"'), ('\'', '\''), ('{', '}')].into_iter();
+    let mut quoted =
+        quoted.filter_map(|(open, close)| Some(rest.strip_prefix(open)?.find(close)? + 2));
+    let next = rest.find(if has_semicolons { ';' } else { '&' });
+    quoted.next().or(next).unwrap_or(rest.len())
+}
+
+/// `order:created@v2` names a version.
+fn is_host(name: &str) -> bool {
+    let number = name.strip_prefix('v').unwrap_or(name);
+    !number.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// As in `example.org:8443/@ada`.
+fn is_port(rest: &str) -> bool {
+    rest.split_once('/')
+        .is_some_and(|(port, _)| port.parse::<u16>().is_ok())
 }
 
 fn is_token(run: &str) -> bool {
@@ -104,9 +127,28 @@ pub fn holds_a_secret(text: &str) -> bool {
     };
     // `"password": "x"` and `password: x`, as in a piece of configuration.
     let mut settings = text.match_indices(": ").chain(text.match_indices("\":"));
-    ["Bearer ", "Basic ", "eyJ", "-----BEGIN"]
-        .iter()
-        .any(|start| text.starts_with(start))
+    let is_encoded = |rest: &str| {
+        rest.len() >= 8
+            && rest.len().is_multiple_of(4)
+            && rest.contains(|it: char| !it.is_ascii_lowercase())
+    };
+    let lower = text.to_ascii_lowercase();
+    [
+        "eyJ",
+        "-----BEGIN",
+        "ghp_",
+        "github_pat_",
+        "glpat-",
+        "xoxb-",
+        "sk_live_",
+    ]
+    .iter()
+    .any(|start| text.starts_with(start))
+        || ["bearer ", "password:"]
+            .iter()
+            .any(|start| lower.starts_with(start))
+        || lower.contains("--password ")
+        || text.strip_prefix("Basic ").is_some_and(is_encoded)
         || !password_spans(text).is_empty()
         || text.split_once("://").is_some_and(is_secret_address)
         || settings.any(|(at, _)| names_a_secret(last_name(&text[..at]), true))

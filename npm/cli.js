@@ -15,6 +15,9 @@ const BROKERS = "rabbitmq-3.13, rabbitmq (4.2), rabbitmq-4.3 or lavinmq";
 /** @type {(value: string, earlier?: string[]) => string[]} */
 const repeated = (value, earlier = []) => [...earlier, value];
 
+/** @type {(typed: string) => string} A bare version is RabbitMQ's. */
+const dialect = (typed) => typed.replace(/^(?=\d)/, "rabbitmq-");
+
 /** @param {string} typed */
 function portNumber(typed) {
   if (/^\d+$/.test(typed) && Number(typed) <= 65535) return Number(typed);
@@ -75,7 +78,7 @@ subcommand("check", {
 })
   .argument("<FILE...>", FILES)
   .option("--vhost <NAME>", "only this vhost (default: all)")
-  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`)
+  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`, dialect)
   .option("--ignore <RULE>", "leave out a rule; repeat it, or use commas", repeated)
   .addOption(
     new Option("--fail-on <SEVERITY>", "the mildest finding that fails")
@@ -98,7 +101,7 @@ on trouble, or if no change was found but not everything could be compared.`,
   .argument("<OLD>", "a file, a folder, a management URL, a shared link, or - for standard input")
   .argument("<NEW>", "the same, after the change")
   .option("--vhost <NAME>", "only this vhost (default: all, paired by name)")
-  .option("--broker <DIALECT>", `${BROKERS} (default: each file's own version)`)
+  .option("--broker <DIALECT>", `${BROKERS} (default: each file's own version)`, dialect)
   .option("--json", "print one JSON object")
   .addOption(new Option("--markdown", "for a pull request, with a diagram").conflicts("json"));
 
@@ -113,7 +116,7 @@ Exits with 0 if all hold, with 1 if one fails, and with 2 on trouble or if there
   .argument("<FILE...>", FILES)
   .option("--expect <FILE>", "the expectations (default: those pinned in the drawing)")
   .option("--vhost <NAME>", "for expectations that name no vhost (default: the fullest)")
-  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`)
+  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`, dialect)
   .option("--json", "print a JSON list of results");
 
 subcommand("explain", {
@@ -126,7 +129,7 @@ subcommand("explain", {
   .option("--key <KEY>", "its routing key", "")
   .option("--header <NAME=VALUE>", 'repeat it for more; 1 is a number, and "1" is text', repeated)
   .option("--vhost <NAME>", ONE_VHOST)
-  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`)
+  .option("--broker <DIALECT>", `${BROKERS} (default: the file's own version)`, dialect)
   .option("--json", "print a JSON list, with every queue");
 
 subcommand("export", {

@@ -23,6 +23,7 @@ import { SITE } from "./site.js";
  * @property {(topology: Topology) => [Finding, About[]][]} checkWithParts
  * @property {(topologies: Topology[], format: string) => string[]} exportAll it frees the topologies
  * @property {(topology: Topology) => string[]} exportCautions
+ * @property {(topology: Topology, message: import("./index.js").Message) => string[]} nearestFirst
  * @property {() => string[]} ruleNames
  */
 

@@ -28,7 +28,11 @@ const UNREAD = /left out(?!: it is exclusive)|is drawn with|cannot be read/;
  */
 export async function readAll(args, { vhost, broker }) {
   const files = await readFiles(args);
-  const { text, parsed, warnings = [] } = combine(files, (text) =>
+  const {
+    text,
+    parsed,
+    warnings = [],
+  } = combine(files, (text) =>
     vhost === undefined ? engine.parseAll(text) : [parseVhost(text, vhost)],
   );
   const names = vhost === undefined ? parsed[0].vhosts : [vhost];
@@ -60,11 +64,7 @@ function parseVhost(text, vhost) {
  */
 export async function readOne(args, { vhost, broker }) {
   const files = await readFiles(args);
-  const {
-    text,
-    warnings,
-    parsed,
-  } = combine(files, (text) => parseVhost(text, vhost));
+  const { text, warnings, parsed } = combine(files, (text) => parseVhost(text, vhost));
   const topology = broker === undefined ? parsed : parsed.withDialect(broker);
   topology.warnings.forEach((warning) => note(warning));
   const { vhosts } = topology;

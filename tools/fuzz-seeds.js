@@ -95,7 +95,9 @@ const seeds = {
 
 const everything = [...seeds.steps, ...seeds.definitions, ...drawings, ...seeds.exercise].join();
 // The readers' own source has the words that they look for.
-const readers = ["script", "terraform", "yaml"].flatMap((it) => texts(`src/interop/forms/${it}`, ".rs"));
+const readers = ["script", "terraform", "yaml"].flatMap((it) =>
+  texts(`src/interop/forms/${it}`, ".rs"),
+);
 const words = new Set([
   ...AWKWARD,
   ...(everything.match(/"[a-z$#*_.-]{1,28}":?/g) ?? []),

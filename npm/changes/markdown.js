@@ -29,7 +29,12 @@ export function toMarkdown(diffs, unread) {
  * @param {boolean} isOneOfSeveral
  */
 function blocks(diff, isOneOfSeveral) {
-  const lists = sections(diff).map(([heading, lines]) => list(heading, lines.map(([, sentence]) => sentence)));
+  const lists = sections(diff).map(([heading, lines]) =>
+    list(
+      heading,
+      lines.map(([, sentence]) => sentence),
+    ),
+  );
   const title = isOneOfSeveral && lists.length ? [`### Vhost ${inline(code(diff.vhost))}`] : [];
   return [...title, ...lists, ...diagram(diff)];
 }

@@ -19,7 +19,8 @@ export function headline(diffs, unread) {
     settings && count(settings, "changed setting"),
   ];
   const found = counts.filter(Boolean).join(" and ");
-  if (!unread.length && diffs.every(({ complete }) => complete)) return found || "No change of routing or settings";
+  if (!unread.length && diffs.every(({ complete }) => complete))
+    return found || "No change of routing or settings";
   return `${found || "No change found"}, but not all was compared`;
 }
 

@@ -64,7 +64,11 @@ function ruleList(typed) {
  * @param {Finding[]} all
  */
 function paragraph({ vhost, severity, subject, rule, message, locations }, index, all) {
-  const places = locations.slice(0, MOST_LOCATIONS).map(({ file, line }) => `${file}:${line}`);
+  const places = locations
+    .slice(0, MOST_LOCATIONS)
+    .map(({ file, line }, at) =>
+      file === locations[at - 1]?.file ? `${line}` : `${file}:${line}`,
+    );
   if (locations.length > places.length) places.push(`${locations.length - places.length} more`);
   return [
     ...(vhost === (all[index - 1]?.vhost ?? "") ? [] : [styled("bold", `vhost ${vhost}`), ""]),
@@ -82,7 +86,8 @@ function paragraph({ vhost, severity, subject, rule, message, locations }, index
 function annotation({ vhost, severity, rule, message, locations: [place] }) {
   /** @type {(text: string, special: RegExp) => string} */
   const escaped = (text, special) => printable(text.replace(special, encodeURIComponent));
-  const isInFile = place && ![STANDARD_INPUT, LINK].includes(place.file) && !/^https?:/.test(place.file);
+  const isInFile =
+    place && ![STANDARD_INPUT, LINK].includes(place.file) && !/^https?:/.test(place.file);
   const title = vhost ? `${rule} in vhost ${vhost}` : rule;
   const properties = Object.entries({ ...(isInFile && place), title }).map(
     ([name, value]) => `${name}=${escaped(String(value), /[%\r\n:,]/g)}`,

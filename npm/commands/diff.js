@@ -44,7 +44,9 @@ export default async function diff(oldArg, newArg, { vhost, broker, json, markdo
   const diffs = (vhost === undefined ? names : [vhost]).map((name) =>
     compare(name, older.get(name), newer.get(name)),
   );
-  await (json ? printJson({ ...merged(diffs), unread }) : print((markdown ? toMarkdown : toText)(diffs, unread)));
+  await (json
+    ? printJson({ ...merged(diffs), unread })
+    : print((markdown ? toMarkdown : toText)(diffs, unread)));
   if (diffs.some(({ routing, settings }) => routing.length || settings.length)) return 1;
   if (diffs.every(({ complete }) => complete)) return 0;
   throw new Error("No change was found, but not everything could be compared.");

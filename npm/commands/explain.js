@@ -1,10 +1,11 @@
 // `amqp-playground explain`: why a message reaches each queue, or misses it.
 
+import { engine } from "../engine.js";
 import { readOne } from "../input.js";
 import { code, count, print, printable, printJson, styled } from "../terminal.js";
 
 /** For people. The JSON has every queue. */
-const MOST_MISSES = 20;
+const MOST_MISSES = 10;
 
 /**
  * @param {string[]} args
@@ -13,8 +14,11 @@ const MOST_MISSES = 20;
 export default async function explain(args, { vhost, broker, exchange, key, header = [], json }) {
   const headers = Object.fromEntries(header.map(readHeader));
   const { topology } = await readOne(args, { vhost, broker });
-  const queues = topology.explain({ exchange, routing_key: key, headers });
-  await (json ? printJson(queues) : print(report(queues)));
+  const message = { exchange, routing_key: key, headers };
+  const queues = topology.explain(message);
+  const places = new Map(engine.nearestFirst(topology, message).map((name, at) => [name, at]));
+  const place = (/** @type {{ queue: string }} */ { queue }) => places.get(queue) ?? 0;
+  await (json ? printJson(queues) : print(report(queues.sort((a, b) => place(a) - place(b)))));
   return 0;
 }
 

@@ -1,7 +1,7 @@
 // `amqp-playground link`: a link that holds the topology.
 
 import { readOne } from "../input.js";
-import { print } from "../terminal.js";
+import { note, print } from "../terminal.js";
 
 /**
  * @param {string[]} args
@@ -12,6 +12,8 @@ export default async function link(args, { vhost, site }) {
     throw new Error("--site must be a whole address, such as https://example.org/playground/.");
   }
   const fragment = (await readOne(args, { vhost })).topology.toLink();
+  if (site === undefined && process.stdout.isTTY)
+    note("Put this after the playground's address, or give that with --site.");
   await print(site === undefined ? fragment : new URL(fragment, site).href);
   return 0;
 }

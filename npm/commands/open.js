@@ -16,7 +16,9 @@ import { code, print } from "../terminal.js";
 export default async function open(args, { vhost, port }) {
   if (vhost !== undefined && !args.length) throw new Error("--vhost needs a FILE.");
   if (/^[a-z]+$/.test(args[0] ?? "") && !existsSync(args[0])) {
-    throw new Error(`${args[0]}: no such file or command. --help lists the commands.`);
+    throw new Error(
+      `${args[0]}: no such file or command. The commands are check, diff, test, explain, export and link.`,
+    );
   }
   const address = await serve(args.length ? await source(args, vhost) : {}, port);
   await print(`AMQP Playground is at ${address}\nOpen it in a browser. Ctrl+C stops it.`);

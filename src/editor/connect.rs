@@ -140,6 +140,9 @@ impl Editor {
         self.move_clear(&mut document, to);
         let joined = join(&mut document, from, to, port)?;
         self.commit_new(document, Some(to), joined.binding)?;
+        if joined.publishes {
+            self.ask_for_key(from);
+        }
         if let Some(prompt) = &mut self.screen.prompt {
             prompt.dragged = true;
         }
@@ -191,6 +194,7 @@ impl Editor {
         if joined.publishes {
             let kind = EdgeKind::Publish;
             self.select_wire(Ends { kind, from, to });
+            self.ask_for_key(from);
         }
         if let Some(draft) = joined.draft.take() {
             self.composer.draft = draft;

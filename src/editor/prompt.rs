@@ -4,12 +4,14 @@ use super::Editor;
 use super::edit::TableEdit;
 use crate::broker::{ExchangeType, Table, Text};
 use crate::document::wiring::{EdgeKind, Ends};
-use crate::document::{Document, Id, Kind, Node};
+use crate::document::{Document, Id, Kind, Node, limits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prompt {
     pub node: Option<Id>,
     pub binding: Option<Id>,
+    /// A consumer, whose newest publish is to have the key.
+    pub publisher: Option<Id>,
     pub name: Text,
     /// The node's type, if it is an exchange.
     pub kind: Option<ExchangeType>,
@@ -51,7 +53,8 @@ impl Prompt {
     }
 
     pub(super) fn applies_to(&self, document: &Document) -> bool {
-        let has_node = self.node.is_none_or(|id| document.nodes.contains_key(&id));
+        let mut nodes = self.node.iter().chain(&self.publisher);
+        let has_node = nodes.all(|id| document.nodes.contains_key(id));
         let is_bound = |id| document.bindings.contains_key(&id);
         has_node && self.binding.is_none_or(is_bound)
     }
@@ -69,6 +72,12 @@ impl Prompt {
                 (Some(Kind::Note(note)), _, Some(text)) => *note = text.clone(),
                 _ => {}
             }
+        }
+        let consumer = self
+            .publisher
+            .and_then(|id| document.node_mut(id)?.consumer_mut());
+        if let Some(publish) = consumer.and_then(|it| it.publishes.last_mut()) {
+            publish.key = self.key.clone();
         }
         for id in &self.alike {
             if let Some(binding) = document.binding_mut(*id) {
@@ -123,11 +132,27 @@ impl Editor {
         self.screen.prompt = prompt.node.or(prompt.binding).map(|_| prompt);
     }
 
+    /// Asks for the key of the publish that a consumer has just been given.
+    pub(super) fn ask_for_key(&mut self, consumer: Id) {
+        let publishes = self.document().node(consumer).and_then(Node::consumer);
+        let newest = publishes.and_then(|it| it.publishes.last());
+        if let Some(key) = newest.filter(|it| !it.reply).map(|it| it.key.clone()) {
+            let prompt = self.screen.prompt.get_or_insert_default();
+            (prompt.publisher, prompt.key, prompt.fresh) = (Some(consumer), key, true);
+        }
+    }
+
     /// Closes the prompt, or leaves it open with the reason why not.
     pub(super) fn confirm(&mut self) {
         let Some(mut prompt) = self.screen.prompt.take() else {
             return;
         };
+        if prompt.publisher.is_some() && prompt.key.len() > limits::NAME_BYTES {
+            let most = limits::NAME_BYTES;
+            prompt.error = Some(format!("A routing key has at most {most} bytes."));
+            self.screen.prompt = Some(prompt);
+            return;
+        }
         let mut document = self.copy();
         prompt.write(&mut document);
         // Its name or its text may have made a new node larger.

@@ -52,7 +52,9 @@ pub fn sequence(trace: &Trace) -> Sequence {
                     text,
                 );
             }
-            LogEvent::Acked { queue, consumer } => {
+            LogEvent::Acked {
+                queue, consumer, ..
+            } => {
                 let text = format!("ack {number}");
                 add(
                     ("consumer", consumer),

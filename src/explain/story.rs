@@ -41,7 +41,10 @@ pub fn describe(entry: &Entry) -> String {
             format!("{} delivered it to {}{again}.", code(queue), code(consumer))
         }
         LogEvent::Handled { consumer } => format!("{} finished working on it.", code(consumer)),
-        LogEvent::Acked { queue, consumer } => {
+        LogEvent::Acked { queue, consumer, is_kept: true } => {
+            format!("{} acked it, and reads on. It stays in {}.", code(consumer), code(queue))
+        }
+        LogEvent::Acked { queue, consumer, .. } => {
             format!("{} acked it, so {} let it go.", code(consumer), code(queue))
         }
         LogEvent::Rejected { queue, consumer, requeue } => {

@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::broker::from_js;
 use super::topology::{Topology, plain};
 use crate::{analysis, api};
 
@@ -32,6 +33,14 @@ pub fn export_all(topologies: Vec<Topology>, format: &str) -> Result<Vec<String>
 #[wasm_bindgen(js_name = exportCautions, skip_typescript)]
 pub fn export_cautions(Topology(topology): &Topology) -> Vec<String> {
     topology.cautions()
+}
+
+#[wasm_bindgen(js_name = nearestFirst, skip_typescript)]
+pub fn nearest_first(
+    Topology(topology): &Topology,
+    message: &JsValue,
+) -> Result<Vec<String>, JsError> {
+    Ok(topology.nearest_first(&from_js(message)?)?)
 }
 
 #[wasm_bindgen(js_name = ruleNames, skip_typescript)]

@@ -99,6 +99,9 @@ impl Sim {
                     self.mark(Some(consumer), serial, MarkKind::Acked, "ack");
                 }
                 self.note_routine(serial, |sim| LogEvent::Acked {
+                    is_kept: sim
+                        .queue_id(queue)
+                        .is_some_and(|id| sim.routes().settings(id).is_stream()),
                     queue: sim.name(queue),
                     consumer: sim.name(consumer),
                 });

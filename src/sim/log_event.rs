@@ -52,6 +52,8 @@ pub enum LogEvent {
         consumer: Text,
     },
     Acked {
+        /// The queue is a stream.
+        is_kept: bool,
         queue: Text,
         consumer: Text,
     },

@@ -14,9 +14,10 @@ const PIN: &str = "M7 3h6m-5 0v5l-3 4h10l-3-4V3m-2 9v5";
 /// Of those that are broken, and of those that hold.
 const SHOWN: usize = 100;
 
-/// Nothing for a dead letter, which nobody publishes, or in a lesson.
+/// Nothing for a dead letter, which nobody publishes, for a message that is still held back, or in a lesson.
 pub fn pin_button(cx: &Cx, routed: &Routed) -> Html {
-    if !routed.message.extra.deaths.is_empty() || cx.course.title().is_some() {
+    let is_held = !routed.routing.delayed.is_empty();
+    if !routed.message.extra.deaths.is_empty() || is_held || cx.course.title().is_some() {
         return Html::default();
     }
     let new = expectation(&routed.routes, &routed.message, &routed.routing);

@@ -10,11 +10,14 @@ const definitions = {
   queues: inVhost([{ name: "billing" }, { name: "shipping" }, { name: "<b>mail</b>" }], {
     arguments: { "x-dead-letter-exchange": "failed" },
   }),
-  bindings: inVhost([
-    { destination: "billing", routing_key: "paid" },
-    { destination: "shipping", routing_key: "paid" },
-    { destination: "<b>mail</b>", routing_key: "order.#" },
-  ], { source: "orders", destination_type: "queue" }),
+  bindings: inVhost(
+    [
+      { destination: "billing", routing_key: "paid" },
+      { destination: "shipping", routing_key: "paid" },
+      { destination: "<b>mail</b>", routing_key: "order.#" },
+    ],
+    { source: "orders", destination_type: "queue" },
+  ),
 };
 
 async function openDrawing(page, drawing, panel) {

@@ -1,6 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
-import { answer, choose, expectAccessible, expectQueues, node, open, rename, type } from "./helpers.js";
+import {
+  answer,
+  choose,
+  expectAccessible,
+  expectQueues,
+  node,
+  open,
+  rename,
+  type,
+} from "./helpers.js";
 
 const TWO_HOSTS = JSON.stringify({
   exchanges: [{ name: "orders", vhost: "shop", type: "topic", durable: "true" }],

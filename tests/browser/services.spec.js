@@ -34,7 +34,8 @@ test("a drag from a consumer makes a service, and its trace is a diagram", async
   await node(page, "consumer", "pager").hover();
   const handle = await centre(node(page, "consumer", "pager").locator(".handle.out"));
   await drag(page, handle, await centre(node(page, "exchange", "logs")));
-  await retype(page.getByLabel("With the key"), "info");
+  await expect(page.getByLabel("Publish with the key")).toBeFocused();
+  await page.keyboard.type("info\n");
   await retype(page.getByLabel("With the body"), "paged for {1}");
   await play(page);
   await expect(node(page, "consumer", "screen")).toContainText("paged for error");

@@ -103,13 +103,11 @@ test("a teacher writes a lesson, a student takes it, and a class is marked", asy
   );
   await expect(sheet).toContainText("1 answer marked, 2 not marked");
   await expectAccessible(page);
-  await sheet
-    .getByLabel("Choose files")
-    .setInputFiles({
-      name: "class.csv",
-      mimeType: "text/csv",
-      buffer: Buffer.from(others.join("\r\n")),
-    });
+  await sheet.getByLabel("Choose files").setInputFiles({
+    name: "class.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from(others.join("\r\n")),
+  });
   await expect(sheet).toContainText("300 answers marked", { timeout: 60_000 });
   await expect(sheet.getByRole("listitem").nth(1)).toContainText(
     /100 students.*Has # from home to lights.*also lets/,

@@ -45,9 +45,9 @@ function faults(app, least) {
   const world = app.querySelector(".world");
   const zoom = new DOMMatrix(getComputedStyle(world).transform).a;
   for (const [selector, size] of Object.entries(least))
-  for (const text of world.querySelectorAll(selector))
-    if (parseFloat(getComputedStyle(text).fontSize) * zoom < size)
-      found.push(`tiny: ${text.textContent}`);
+    for (const text of world.querySelectorAll(selector))
+      if (parseFloat(getComputedStyle(text).fontSize) * zoom < size)
+        found.push(`tiny: ${text.textContent}`);
   return found;
 }
 

@@ -75,7 +75,7 @@ fn by_name(mut units: Vec<Group>) -> Vec<Group> {
         let last = last.strip_prefix(common_words(range)).unwrap_or(last);
         groups.push(match ranges {
             1 => merged(range, "Others"),
-            _ => merged(range, &format!("{first} to {last}")),
+            _ => merged(range, &format!("{first} … {last}")),
         });
     }
     groups

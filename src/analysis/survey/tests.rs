@@ -45,7 +45,7 @@ fn under_one_exchange_names_decide() {
 #[test]
 fn names_with_nothing_in_common_are_cut_into_ranges() {
     let found = grouped(&each(1_000, |n| format!("q{n}")));
-    assert_eq!(found[..2], ["q0 to q41 42", "q42 to q83 42"]);
+    assert_eq!(found[..2], ["q0 … q41 42", "q42 … q83 42"]);
     // Groups of one size are too many to choose among.
     let found = grouped(&each(100, |n| {
         format!(

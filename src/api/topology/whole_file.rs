@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Error, Topology, open};
+use super::{Error, Topology, explain, open, read_message};
 use crate::analysis::{Finding, Part};
 use crate::interop::{Format, cautions};
 
@@ -28,6 +28,17 @@ impl Topology {
         Ok(Format::from_name(format)
             .map_err(Error::new)?
             .write_all(&documents))
+    }
+
+    /// The names of the queues, by how near a message comes to each.
+    pub(crate) fn nearest_first(&self, message: &serde_json::Value) -> Result<Vec<String>, Error> {
+        let (routes, message) = (self.declared().routes(), read_message(message)?);
+        let routing = routes.route(&message).map_err(|it| Error::new(it.reason))?;
+        let groups = explain::why(routes, &message, &routing).groups("");
+        let queues = groups.iter().flat_map(|group| &group.queues);
+        Ok(queues
+            .map(|id| routes.queue(*id).name.to_string())
+            .collect())
     }
 
     pub(crate) fn cautions(&self) -> Vec<String> {

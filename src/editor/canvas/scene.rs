@@ -11,7 +11,7 @@ use crate::order::Order;
 const MOST_TURNED: usize = 40;
 /// Nodes are wider than tall, so a turned drawing needs less room along its flow.
 const TURNED_LENGTH: f64 = 0.46;
-/// About three nodes abreast. A broader drawing suits a phone better as a tall column.
+/// About three nodes abreast. A broader drawing is turned only if that makes it narrower.
 const TURNED_BREADTH: f64 = 520.0;
 /// Two more lines of a consumer's output, for which it grows if nothing is in the way.
 const CONSOLE: Point = Point::new(16.0, 34.0);
@@ -62,9 +62,12 @@ impl Projection {
                 }
             }
         }
-        let levels = nodes.iter().map(|node| node.1.y);
-        let breadth = levels.clone().fold(f64::MIN, f64::max) - levels.fold(f64::MAX, f64::min);
-        match breadth * spread <= TURNED_BREADTH {
+        let places = nodes.iter().map(|node| Rect::spanning(node.1, node.1));
+        let extent = places
+            .reduce(Rect::union)
+            .map(Rect::size)
+            .unwrap_or_default();
+        match extent.y * spread <= TURNED_BREADTH.max(extent.x * 0.85) {
             true => Self {
                 flow: Flow::Down,
                 spread,

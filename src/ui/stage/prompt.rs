@@ -50,6 +50,12 @@ fn PromptForm(props: &PageProps) -> Html {
             if let Some(kind) = prompt.kind { { types(cx, kind) } }
             if let Some(text) = &prompt.text { { Field::new("Text").area(text, Form::new(cx, Action::Fill).commit(PromptEdit::Text)) } }
             if prompt.binding.is_some() { { binding(cx, prompt) } }
+            if prompt.publisher.is_some() {
+                <div class="field">
+                    { input(cx, "field mono", "Publish with the key", &prompt.key, PromptEdit::Key) }
+                    <p class="field-help">{ prose("`{key}` is the incoming key, and `{1}` its first word.") }</p>
+                </div>
+            }
             if let Some(error) = &prompt.error { <p class="field-error" role="alert">{ prose(error) }</p> }
             <div class="row">
                 <button type="submit" class="button small primary">{ "Done" }{ icon(icons::ENTER) }</button>
@@ -65,7 +71,10 @@ fn position(editor: &Editor, prompt: &Prompt) -> String {
     let binding = prompt
         .binding
         .and_then(|id| editor.document().bindings.get(&id));
-    let subject = prompt.node.or(binding.map(|it| it.destination));
+    let subject = prompt
+        .node
+        .or(binding.map(|it| it.destination))
+        .or(prompt.publisher);
     let anchor = subject.and_then(|id| editor.canvas.scene.node(id));
     let rect = anchor.map_or(Rect::around(view.size * 0.5, Point::default()), |placed| {
         Rect::spanning(

@@ -33,7 +33,7 @@ pub fn view(cx: &Cx) -> Html {
         <>
             { tallies(cx) }
             { listed("Worst findings", findings(cx)) }
-            { listed("Busiest exchanges", busiest.iter().map(exchange).collect()) }
+            { listed("Busiest exchanges", busiest.iter().filter(|it| it.1 > 1).map(exchange).collect()) }
             { listed("Where to start", first_steps(cx, busiest.first().map(|it| it.0))) }
         </>
     }

@@ -52,8 +52,14 @@ pub fn view(cx: &Cx, state: &PartState, routed: &Routed) -> Html {
             "The topology has changed since. This is how it was then.",
         ));
     }
-    let is_many = routes.queues().nth(FEW).is_some();
-    let search = if is_many {
+    if routing.queues.is_empty() && !routing.delayed.is_empty() {
+        return block("why-outcome", &outcome);
+    }
+    let is_searchable = routes.queues().nth(FEW).is_some();
+    // Among services, most queues are for other steps of the chain, and to miss them is no news.
+    let is_a_step = !routing.queues.is_empty() && cx.editor.document().has_services();
+    let is_many = is_searchable || is_a_step;
+    let search = if is_searchable {
         state.choices.search.as_str()
     } else {
         ""
@@ -63,6 +69,7 @@ pub fn view(cx: &Cx, state: &PartState, routed: &Routed) -> Html {
         let first = match standing {
             _ if !is_many => FEW,
             _ if !search.is_empty() => 3,
+            Standing::Missed if is_a_step => 0,
             Standing::Reached | Standing::Missed if queues.len() <= 3 => 3,
             Standing::Reached | Standing::Missed | Standing::Cut => 1,
             _ => 0,
@@ -85,7 +92,7 @@ pub fn view(cx: &Cx, state: &PartState, routed: &Routed) -> Html {
     };
     let parts = [
         block("why-outcome", &outcome),
-        if is_many {
+        if is_searchable {
             block("why-find", &[state.search_box("Find a queue")])
         } else {
             Html::default()

@@ -119,7 +119,10 @@ export class Learner {
     );
     const frame = await this.view.locator(".stage").boundingBox();
     await this.page.mouse.click(frame.x + spot.x, frame.y + spot.y);
-    await this.view.locator(".panel").getByRole("button", { name: /^(Delete|Disconnect)$/ }).click();
+    await this.view
+      .locator(".panel")
+      .getByRole("button", { name: /^(Delete|Disconnect)$/ })
+      .click();
   }
 
   unfold(title) {

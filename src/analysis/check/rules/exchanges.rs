@@ -130,6 +130,7 @@ pub fn selective_alternate(facts: &Facts, cases: &mut Cases) {
         let is_empty = facts.is_dead_end(&facts.node(alternate).name);
         if passes_on
             || is_empty
+            || facts.kind(alternate) == Some(ExchangeType::Fanout)
             || facts.is_opaque(&facts.node(alternate).name)
             || !catching.insert(alternate)
         {

@@ -116,10 +116,13 @@ pub fn refused(facts: &Facts, cases: &mut Cases) {
             None => format!("The {} {}", facts.node(id).kind.noun(), facts.name(id)),
         };
         let reason = &facts.ghosts[&id].reason;
-        settle(
-            facts,
-            cases.add(Error, id, format!("{what} is refused. {reason}")),
-        );
+        let case = cases.add(Error, id, format!("{what} is refused. {reason}"));
+        settle(facts, case);
+        if reason.contains("must be durable") {
+            case.fix("Make it durable", move |r| {
+                super::restart::make_durable(r, id)
+            });
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::analysis::check::fix::Repair;
 use crate::broker::{Map, Set};
 use crate::document::{Exchange, Id, Kind, Queue, count};
 
-fn make_durable(repair: &mut Repair, id: Id) {
+pub fn make_durable(repair: &mut Repair, id: Id) {
     repair.edit(id, &|kind| {
         if let Kind::Exchange(Exchange { durable, .. }) | Kind::Queue(Queue { durable, .. }) = kind
         {

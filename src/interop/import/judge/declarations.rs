@@ -306,7 +306,9 @@ impl<'a> Judge<'a> {
                 _ if habits(dialect).is_literal => {
                     (kind != QueueType::Stream || !spec.auto_delete).then(|| invalid(refusal))
                 }
-                Err(raised) if raised.code != 541 => Some(invalid(raised)),
+                Err(raised) if raised.code != 541 || habits(dialect).stops_at_fatal_argument => {
+                    Some(invalid(raised))
+                }
                 _ => {
                     skips.set(skips.get() | only(dialect));
                     Some((

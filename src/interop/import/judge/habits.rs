@@ -12,6 +12,8 @@ pub struct Habits {
     pub needs_exchange_durable: bool,
     /// Only a topic exchange minds a binding key that is not text, and it minds a missing one too.
     pub only_topics_read_keys: bool,
+    /// An argument that closes a client's connection (541) stops the import. Otherwise its queue is skipped.
+    pub stops_at_fatal_argument: bool,
 }
 
 const RABBITMQ: Habits = Habits {
@@ -19,6 +21,7 @@ const RABBITMQ: Habits = Habits {
     takes_byte_order_mark: true,
     needs_exchange_durable: false,
     only_topics_read_keys: false,
+    stops_at_fatal_argument: false,
 };
 
 pub fn habits(dialect: Dialect) -> Habits {
@@ -27,6 +30,7 @@ pub fn habits(dialect: Dialect) -> Habits {
             takes_byte_order_mark: false,
             needs_exchange_durable: true,
             only_topics_read_keys: true,
+            stops_at_fatal_argument: true,
             ..RABBITMQ
         },
         Dialect::RabbitMq | Dialect::RabbitMq43 => RABBITMQ,

@@ -126,6 +126,14 @@ impl Graph {
         self.freed.iter().any(|frame| *frame > 0)
     }
 
+    /// Puts the rows around framed nodes further apart, so that an outline can pass between them.
+    pub fn widen_frames(&mut self) {
+        let shapes = self.shapes.iter_mut().zip(&self.freed);
+        for (shape, _) in shapes.filter(|(_, frame)| **frame > 0) {
+            shape.labels.y += 2.0 * FRAME_ROOM;
+        }
+    }
+
     /// Whether each frame that was freed would hold its own nodes alone, and overlap no other.
     pub fn frames_hold(&self, block: &Block) -> bool {
         if self.freed.is_empty() {

@@ -56,9 +56,13 @@ pub fn tidy(document: &mut Document) {
         let (score, mut block) = arrange(&graph);
         // Frames laid out apart always hold, but within the flow they read better.
         if graph.ids.len() <= FEW && graph.free_frames() {
-            let free = arrange(&graph);
-            if free.0 >= score.min(1.0) {
-                block = free.1;
+            for _ in 0..3 {
+                let free = arrange(&graph);
+                if free.0 >= score.min(1.0) {
+                    block = free.1;
+                    break;
+                }
+                graph.widen_frames();
             }
         }
         for (index, centre) in block.centres {

@@ -222,3 +222,24 @@ proptest! {
         check(document);
     }
 }
+
+#[test]
+fn a_queue_outside_its_exchanges_frame_stays_downstream() {
+    let mut document =
+        crate::testing::draw("x:direct; x -[a]-> inside; x -[b]-> outside; app >> x a");
+    let id = |name: &str| {
+        *document
+            .nodes
+            .iter()
+            .find(|it| *it.1.name == *name)
+            .unwrap()
+            .0
+    };
+    let [x, inside, outside] = ["x", "inside", "outside"].map(id);
+    for framed in [x, inside] {
+        document.node_mut(framed).unwrap().frame = "Billing".into();
+    }
+    tidy(&mut document);
+    let across = |id| document.nodes[&id].at.x;
+    assert!(across(x) < across(outside) && across(outside) == across(inside));
+}

@@ -53,7 +53,7 @@ fn names_with_nothing_in_common_are_cut_into_ranges() {
             each(4, |q| format!("x{n} -[]-> q{n}-{q}"))
         )
     }));
-    assert_eq!(found[0], "x0 to x4 25");
+    assert_eq!(found[0], "x0 … x4 25");
 }
 
 #[test]

@@ -78,10 +78,22 @@ fn seal_task(json: &mut Json, step: &Step, task: &Task) {
 
 fn readable(exercise: &Exercise) -> Vec<String> {
     let steps = &exercise.lesson.steps;
-    let mut said = vec![
-        "Every hint, and the text that follows each step.".to_string(),
-        "What is checked: the messages, and which queues must get them.".to_string(),
-    ];
+    let mut said = Vec::new();
+    for (at, step) in steps.iter().enumerate() {
+        let solves = |other: &Step| {
+            let task = step.task();
+            task.is_some_and(|task| task.grade(&step.drawing, &other.drawing).is_ok())
+        };
+        if let Some(other) = steps.iter().position(solves) {
+            said.push(format!(
+                "A solution of step {}: step {} starts from one, for all to see.",
+                at + 1,
+                other + 1
+            ));
+        }
+    }
+    said.push("Every hint, and the text that follows each step.".into());
+    said.push("What is checked: the messages, and which queues must get them.".into());
     let mut goals = steps
         .iter()
         .filter_map(Step::task)
@@ -96,19 +108,6 @@ fn readable(exercise: &Exercise) -> Vec<String> {
         said.push(
             "The answer to a prediction, by playing it once and opening the link again.".into(),
         );
-    }
-    for (at, step) in steps.iter().enumerate() {
-        let solves = |other: &Step| {
-            let task = step.task();
-            task.is_some_and(|task| task.grade(&step.drawing, &other.drawing).is_ok())
-        };
-        if let Some(other) = steps.iter().position(solves) {
-            said.push(format!(
-                "A solution of step {}: step {} starts from one, for all to see.",
-                at + 1,
-                other + 1
-            ));
-        }
     }
     said
 }

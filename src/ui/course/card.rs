@@ -177,6 +177,8 @@ fn message(draft: &Draft, times: usize) -> Html {
             { row("key", key_text(&draft.routing_key)) }
             if !draft.headers.is_empty() { { row("headers", prose(&pairs(&draft.headers))) } }
             if !draft.body.is_empty() { { row("body", (&*draft.body).into()) } }
+            if let Some(queue) = &draft.reply_to { { row("reply_to", key_text(queue)) } }
+            if let Some(id) = &draft.correlation_id { { row("correlation_id", key_text(id)) } }
             { for flags.iter().filter(|flag| flag.0).map(|flag| row(flag.1, Html::default())) }
             if times > 1 { { row(&format!("{} in all", count(times as u64, "message")), Html::default()) } }
         </div>

@@ -204,7 +204,7 @@ fn consumer_state(status: &ConsumerStatus) -> Option<Html> {
         ConsumerState::Crashed => ("bad", "crashed".into()),
         ConsumerState::Standby => ("", "standby".into()),
         _ if waiting > 1 && status.offset.is_none() => ("", format!("holds {}", grouped(waiting))),
-        _ => ("", format!("offset {}", grouped(status.offset?))),
+        _ => ("", format!("reads {} next", grouped(status.offset?))),
     };
     Some(html! { <span class={classes!("badge", tone)}>{ text }</span> })
 }
@@ -256,7 +256,7 @@ fn stream(log: &LogView, name: Html) -> Html {
     html! {
         <>
             { name }
-            <span class="counts"><span>{ format!("{} in the log", grouped(log.end())) }</span><span class="limit">{ "stream" }</span></span>
+            <span class="counts"><span>{ format!("stream of {}", grouped(log.end())) }</span></span>
             <span class="slots log" aria-hidden="true">{ for (log.first..).take(SLOTS).map(entry) }</span>
         </>
     }

@@ -110,6 +110,10 @@ pub fn Author(props: &PageProps) -> Html {
         .map(|it| words(it).into())
         .collect();
     let steps = authoring.steps.len();
+    let kind = NEW_STEPS
+        .iter()
+        .find(|it| fields["kind"] == it.0)
+        .map_or("Task", |it| it.1);
     let is_folded = !cx.editor.selection.is_empty();
     let add = |(kind, label)| {
         styled_button(
@@ -135,6 +139,7 @@ pub fn Author(props: &PageProps) -> Html {
             if is_folded { { styled_button("button quiet small author-back", None, "Back to this step", cx.on(Action::Select(Vec::new()))) } }
             <div class="author-scroll">
                 <div key={at} class="course-body" tabindex="0" role="group" aria-label="This step">
+                    <h2 class="muted small">{ format!("Step {}: {kind}", at + 1) }</h2>
                     if at == 0 { { Field::new("Title of the lesson").text(words(&authoring.title), retitle.into()) } }
                     { forms.view(words(&fields["kind"]), fields, &[]) }
                     if !notes.is_empty() { { disclosure("What counts as right", bullets(&notes)) } }

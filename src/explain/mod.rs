@@ -10,6 +10,7 @@ mod folding;
 mod ghosts;
 mod hash;
 mod headers;
+mod keys;
 mod nearness;
 mod notes;
 mod overlaps;

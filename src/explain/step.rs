@@ -64,8 +64,9 @@ impl<'a> Why<'a> {
     }
 
     /// The first of the message's keys that passes, or else its routing key; and a word on `CC`.
-    fn best_key(&self, passes: &dyn Fn(&str) -> bool) -> (bool, &'a str, String) {
-        let found = self.keys.iter().position(|key| passes(key));
+    fn best_key(&self, wanted: &str, passes: &dyn Fn(&str) -> bool) -> (bool, &'a str, String) {
+        let mut candidates = self.key_index.candidates(wanted).iter().copied();
+        let found = candidates.find(|place| passes(self.keys[*place]));
         let key = self.keys[found.unwrap_or(0)];
         let aside = match found {
             Some(1..) => format!(
@@ -84,7 +85,7 @@ impl<'a> Why<'a> {
         let wanted = &*binding.routing_key;
         let (matched, evidence, mut text) = match exchange.kind {
             ExchangeType::Direct => {
-                let (matched, key, aside) = self.best_key(&|key| key == wanted);
+                let (matched, key, aside) = self.best_key(wanted, &|key| key == wanted);
                 let evidence = Evidence::Equality {
                     key,
                     wanted,
@@ -94,7 +95,8 @@ impl<'a> Why<'a> {
                 (matched, evidence, text)
             }
             ExchangeType::Topic => {
-                let (matched, key, aside) = self.best_key(&|key| matches(wanted, key, dialect));
+                let (matched, key, aside) =
+                    self.best_key(wanted, &|key| matches(wanted, key, dialect));
                 let pieces = align(wanted, key, dialect);
                 let mqtt =
                     topic::mqtt_tip(&exchange.name, wanted, key, dialect).filter(|_| !matched);
@@ -151,7 +153,7 @@ impl<'a> Why<'a> {
     }
 
     fn by_name(&self, queue: &'a str) -> Finding<'a> {
-        let (matched, key, aside) = self.best_key(&|key| key == queue);
+        let (matched, key, aside) = self.best_key(queue, &|key| key == queue);
         let outcome = match matched {
             true => format!("and the key is {}.", code(key)),
             false => format!(

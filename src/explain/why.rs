@@ -1,6 +1,7 @@
 //! One routing, indexed so that any queue can be placed and explained in little time.
 
 use super::hash::Buckets;
+use super::keys::KeyIndex;
 use super::{Ghosts, nearness};
 use crate::broker::{
     BindingId, Destination, ExchangeId, ExchangeType, Hop, Map, Message, QueueId, Routes, Routing,
@@ -71,6 +72,7 @@ pub struct Why<'a> {
     pub(super) routing: &'a Routing,
     /// The routing key first.
     pub(super) keys: Vec<&'a str>,
+    pub(super) key_index: KeyIndex<'a>,
     /// The hops into each destination, by their place in the routing.
     pub(super) arrivals: Map<Destination, Vec<usize>>,
     /// For each exchange that had the message.
@@ -118,11 +120,13 @@ pub fn why<'a>(routes: &'a Routes, message: &'a Message, routing: &'a Routing) -
         }
         done += 1;
     }
+    let keys: Vec<_> = routing_keys(message).collect();
     Why {
         routes,
         message,
         routing,
-        keys: routing_keys(message).collect(),
+        key_index: KeyIndex::new(&keys),
+        keys,
         arrivals,
         exits,
         stops,

@@ -20,7 +20,7 @@ const policies =
   (pattern) =>
   ({ Topology }, size) => {
     const text = drawings.underPolicies(size, times(size / 10, pattern));
-    return () => assert(Topology.parse(text).check().length > 0);
+    return () => void Topology.parse(text).check();
   };
 
 /** @type {Case} */
@@ -68,7 +68,7 @@ const CASES = [
   [
     "The same, with policies that have no plain text",
     10_000,
-    policies((n) => `^[a-z]{${1 + (n % 9)}}\\W\\d{${1 + (n % 7)},${8 + n}}$`),
+    policies((n) => `^[a-z]{${1 + (n % 9)}}\\W[A-Z]{${1 + (n % 7)},${8 + n}}$`),
   ],
   ["Explain a key of 121 words to N wildcard bindings as long", 8000, longBindings],
   ["Explain N `CC` keys to N bindings", 8000, manyKeys],

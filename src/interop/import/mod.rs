@@ -133,6 +133,9 @@ impl<'a> Definitions<'a> {
 
     fn draw(&self, vhost: &str) -> Result<Drawn, ReadError> {
         let (file, host) = (self.file, self.vhosts.get(vhost)?);
+        if host.entries.len() > NODES && host.declared() > NODES {
+            return Err(too_large(NODES, "node"));
+        }
         let (mut notes, mut scrubber) = (Notes::default(), Scrubber::default());
         let mut builder = Builder::new(self.origin);
         let made_for = origin::dialect_of(file);
@@ -247,21 +250,21 @@ impl Report {
 }
 
 fn within_limits(document: &Document) -> Result<(), ReadError> {
-    let most = if document.nodes.len() > NODES {
-        count(NODES as u64, "node")
-    } else if document.bindings.len() > BINDINGS {
-        count(BINDINGS as u64, "binding")
-    } else if document
-        .policies
-        .len()
-        .max(document.operator_policies.len())
-        > POLICIES
-    {
-        count(POLICIES as u64, "policy")
-    } else {
-        return Ok(());
-    };
-    Err(ReadError(format!(
-        "This virtual host is too large: a drawing holds at most {most}."
-    )))
+    let policies = (document.policies.len()).max(document.operator_policies.len());
+    let sizes = [
+        (document.nodes.len(), NODES, "node"),
+        (document.bindings.len(), BINDINGS, "binding"),
+        (policies, POLICIES, "policy"),
+    ];
+    match sizes.into_iter().find(|(size, most, _)| size > most) {
+        Some((_, most, noun)) => Err(too_large(most, noun)),
+        None => Ok(()),
+    }
+}
+
+fn too_large(most: usize, noun: &str) -> ReadError {
+    ReadError(format!(
+        "This virtual host is too large: a drawing holds at most {}.",
+        count(most as u64, noun)
+    ))
 }

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::entry::text_of;
 use super::spelling::field;
-use crate::broker::{Map, Text};
+use crate::broker::{Map, Set, Text};
 use crate::document::json::ReadError;
 use crate::document::limits::VHOSTS;
 use crate::document::{code, count, list};
@@ -43,6 +43,18 @@ pub struct Vhost<'a> {
     pub listing: Option<&'a Json>,
     /// Declarations come before whatever refers to them, whatever their order in the file.
     pub entries: Vec<(Place, &'a Json)>,
+}
+
+impl Vhost<'_> {
+    /// No more than the exchanges and queues that drawing it would give, and far quicker to count.
+    pub fn declared(&self) -> usize {
+        let nodes = self.entries.iter().filter_map(|((list, _), json)| {
+            let name = json["name"].as_str()?;
+            let is_drawn = !name.is_empty() && !name.starts_with("amq.");
+            (is_drawn && matches!(*list, "exchanges" | "queues")).then_some((*list, name))
+        });
+        nodes.collect::<Set<_>>().len()
+    }
 }
 
 pub struct Vhosts<'a> {

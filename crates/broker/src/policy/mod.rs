@@ -9,6 +9,7 @@ use super::arguments::{Argument, CLASSIC, EXCHANGES, QUEUES, QUORUM, STREAM, Tar
 use super::{Dialect, PolicySpec, Refusal, Table, ValueType};
 pub use definition::Reading;
 use pattern::NamePattern;
+pub use pattern::Outline;
 
 /// A queue is under at most one policy of each tier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +107,11 @@ impl Policy {
             named,
             targets: named & supported,
         })
+    }
+
+    /// Far quicker than `matches`, and true wherever that is.
+    pub fn may_match(&self, name: Outline) -> bool {
+        self.pattern.may_match(name)
     }
 
     pub fn matches(&self, name: &str, target: Targets) -> bool {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Routes;
 use crate::PolicyTier::{self, Operator, User};
-use crate::policy::Policy;
+use crate::policy::{Outline, Policy};
 use crate::settings::Layers;
 use crate::{
     ARGUMENTS, Destination, EXCHANGES, ExchangeId, PolicySpec, QUEUES, QueueId, QueueSettings,
@@ -161,7 +161,8 @@ impl Routes {
 
     fn matching(&self, tier: PolicyTier, target: Destination) -> impl Iterator<Item = &Rc<Policy>> {
         let policies = self.policies[tier as usize].iter();
-        policies.filter(move |policy| self.applies(tier, policy, target))
+        let name = Outline::of(self.name(target));
+        policies.filter(move |policy| policy.may_match(name) && self.applies(tier, policy, target))
     }
 
     fn best_policy(&self, tier: PolicyTier, target: Destination) -> Option<Rc<Policy>> {

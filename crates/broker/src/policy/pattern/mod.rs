@@ -5,11 +5,13 @@
 
 mod bits;
 mod classes;
+mod outline;
 mod parse;
 #[cfg(test)]
 mod tests;
 
 use bits::Bits;
+pub use outline::Outline;
 use parse::Problem;
 
 use crate::Refusal;
@@ -47,6 +49,7 @@ enum Anchor {
 pub struct NamePattern {
     whole: Part,
     lookarounds: usize,
+    needs_one_of: Vec<Outline>,
 }
 
 impl NamePattern {
@@ -65,8 +68,12 @@ impl NamePattern {
         })
     }
 
+    pub fn may_match(&self, name: Outline) -> bool {
+        self.needs_one_of.iter().any(|needed| name.has(*needed))
+    }
+
     pub fn matches(&self, name: &str) -> bool {
-        let name = &name.as_bytes()[..name.len().min(u8::MAX.into())];
+        let name = searched(name);
         let mut search = Search {
             name,
             everywhere: Bits::up_to(name.len() as u8),
@@ -76,6 +83,10 @@ impl NamePattern {
         let ends = search.reach(&self.whole, search.everywhere, true);
         !ends.is_empty() && search.steps_left > 0
     }
+}
+
+fn searched(name: &str) -> &[u8] {
+    &name.as_bytes()[..name.len().min(u8::MAX.into())]
 }
 
 struct Search<'a> {

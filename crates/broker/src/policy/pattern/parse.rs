@@ -1,6 +1,6 @@
 //! PCRE's syntax. Names hold no line breaks, so the flags and anchors for lines make no difference.
 
-use super::{Anchor, Bits, NamePattern, Part, classes};
+use super::{Anchor, Bits, NamePattern, Part, classes, outline};
 use Problem::{Invalid, Unreadable};
 
 const MOST_NESTED: u32 = 250;
@@ -41,6 +41,7 @@ pub fn parse(pattern: &[u8]) -> Parsed<NamePattern> {
     let whole = Part::Either(parser.alternatives()?);
     match parser.rest {
         [] => Ok(NamePattern {
+            needs_one_of: outline::needed_by(&whole),
             whole,
             lookarounds: parser.lookarounds,
         }),

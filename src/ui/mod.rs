@@ -120,7 +120,7 @@ fn App(props: &PageProps) -> Html {
             </main>
             { panel::view(cx) }
             { dialogs::view(cx) }
-            { interop::progress() }
+            { interop::progress(cx) }
             <announcer::Announcer ..cx.props() />
         </div>
     }

@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { filesOf } from "../../tools/release.js";
 import { LATER } from "../../tools/size.js";
 import { choose, expectAccessible, open, publish } from "./helpers.js";
-import { exportAs, test } from "./hosting.js";
+import { exportAs, queueNames, test } from "./hosting.js";
 
 const WASM = "tools/amqp-playground-tools_bg.wasm";
 
@@ -59,4 +59,21 @@ test("closing the dialog ends a tool that is still at work", async ({ page, cont
   await expect(page.getByRole("button", { name: "Mermaid" })).toBeFocused();
   await page.keyboard.press("Escape");
   await ended;
+});
+
+test("Cancel ends an opening that is still at work, and leaves the drawing", async ({
+  page,
+  context,
+}) => {
+  await context.route(`**/${WASM}`, () => {});
+  await open(page, "#example/topic");
+  await choose(page, "File", "Paste");
+  await page.keyboard.type("rabbitmqadmin declare queue name=jobs");
+  const started = page.waitForEvent("worker");
+  await page.getByRole("button", { name: "Open", exact: true }).click();
+  const ended = (await started).waitForEvent("close");
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await ended;
+  await expect(page.getByRole("progressbar")).toBeHidden();
+  expect(await queueNames(page)).toEqual(["garage", "lights"]);
 });

@@ -58,6 +58,10 @@ pub fn convert(handle: &Handle, name: String, files: String) {
     JOB.set(Job::start(&Request::Open(files), done.into()));
 }
 
+pub(super) fn cancel() {
+    JOB.set(None);
+}
+
 /// Whether a text that is pasted in the publish bar is a whole message, and not one field's value.
 pub fn is_message(text: &str) -> bool {
     let has = |words: [&str; 2]| words.iter().all(|word| text.contains(word));

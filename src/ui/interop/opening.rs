@@ -17,8 +17,9 @@ use crate::document::{Document, code, limits};
 use crate::editor::{Action, Dialog};
 use crate::interop::{Import, Section};
 use crate::tools::MESSAGE;
-use crate::ui::Handle;
 use crate::ui::handle::Pace;
+use crate::ui::widgets::styled_button;
+use crate::ui::{Cx, Handle};
 
 /// Below this, all the stages together take less time than it takes to notice them.
 const BIG_BYTES: usize = 100_000;
@@ -233,16 +234,29 @@ fn show(handle: &Handle, whole: Whole) {
     }
 }
 
-pub fn progress() -> Html {
+fn cancel(handle: &Handle) {
+    LATEST.set(LATEST.get() + 1);
+    STAGE.set(None);
+    forms::cancel();
+    handle.redraw(Pace::Panels);
+}
+
+pub fn progress(cx: &Cx) -> Html {
     let Some(stage) = STAGE.get() else {
         return Html::default();
     };
     html! {
         <div class="opening" role="status">
-            <label>
-                { STAGES[stage] }{ "…" }
-                <progress max="4" value={(stage + 1).to_string()} />
-            </label>
+            <div>
+                <label>
+                    { STAGES[stage] }{ "…" }
+                    <progress max="4" value={(stage + 1).to_string()} />
+                </label>
+                // The last stage replaces the drawing, and cannot be left half done.
+                if stage + 1 < STAGES.len() {
+                    { styled_button("button small", None, "Cancel", cx.run(|handle, _| cancel(handle))) }
+                }
+            </div>
         </div>
     }
 }

@@ -15,7 +15,7 @@ import { code, failure, note } from "./terminal.js";
  * @property {string[]} unread what a reader of another form could not work out
  */
 
-/** @typedef {{ vhost?: string, broker?: string }} Choice */
+/** @typedef {{ vhost?: string, broker?: import("./steps.js").Dialect }} Choice */
 
 /** The notes that tell of a missing part. No form can hold a client's exclusive queue. */
 const UNREAD = /left out(?!: it is exclusive)|is drawn with|cannot be read/;

@@ -49,4 +49,8 @@ pub mod internals;
 #[cfg(test)]
 mod testing;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/api.md")]
+struct Manual;
+
 pub use api::*;

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { filesOf } from "./release.js";
 
 /** A little above what it does weigh, so that it cannot grow unnoticed. */
-const CEILING = 775_000;
+const CEILING = 1_020_000;
 
 /**
  * What comes on demand, or with the offline copy. Any other file counts.

@@ -9,7 +9,7 @@ const MOST_MISSES = 10;
 
 /**
  * @param {string[]} args
- * @param {{ vhost?: string, broker?: string, exchange: string, key: string, header?: string[], json?: boolean }} options
+ * @param {import("../input.js").Choice & { exchange: string, key: string, header?: string[], json?: boolean }} options
  */
 export default async function explain(args, { vhost, broker, exchange, key, header = [], json }) {
   const headers = Object.fromEntries(header.map(readHeader));

@@ -9,7 +9,7 @@ import { count, failure, print, printable, printJson, styled } from "../terminal
 
 /**
  * @param {string[]} args
- * @param {{ vhost?: string, broker?: string, expect?: string, json?: boolean }} options
+ * @param {import("../input.js").Choice & { expect?: string, json?: boolean }} options
  */
 export default async function test(args, { vhost, broker, expect, json }) {
   if (expect === "-" && args.includes("-")) throw new Error("Only one file can be standard input.");

@@ -76,7 +76,8 @@ test("a drawing is compared with a link, with another broker and with how it was
   await choose(page, "File", "Compare with…");
   await page.getByLabel("Link", { exact: true }).pressSequentially("#v1.cut\n");
   await expect(page.locator(".dialog-status")).toContainText("link");
-  await page.getByLabel("Link", { exact: true }).fill(address);
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(address); // a link is pasted
   await compare("Compare", "No change of routing or settings");
   await compare("LavinMQ", "billing no longer gets order.");
   await page.keyboard.press("Escape");

@@ -31,7 +31,7 @@ test("--json is the library's diff, with the vhost in each entry", () => {
   for (const list of Object.values(expected).filter(Array.isArray)) {
     list.forEach((entry) => (entry.vhost = "shop"));
   }
-  assert.deepEqual(JSON.parse(diff(newer, "--json").stdout), expected);
+  assert.deepEqual(JSON.parse(diff(newer, "--json").stdout), { ...expected, unread: [] });
 });
 
 test("vhosts are paired by name, and one without a name stands for the other side's", () => {

@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { CLI, folder, shell } from "./command.js";
+import { blocksOf, sessionsOf } from "./manual.js";
 
-const PAGE = readFileSync("docs/review-a-change.md", "utf8");
-const blocks = (language) =>
-  Array.from(PAGE.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), (it) => it[1]);
+const PAGE = "docs/review-a-change.md";
+const blocks = (language) => blocksOf(PAGE, language);
 const NARROW = "sed -i.bak 's/order.\\*.paid/order.us.paid/' definitions.json";
 
 function repository(t) {
@@ -36,9 +36,7 @@ function repository(t) {
 
 test("each command prints what the page shows", (t) => {
   const { sh } = repository(t);
-  const commands = blocks("console").flatMap((block) => block.split(/^\$ /m).slice(1));
-  assert.ok(commands.length >= 5);
-  for (const [, command, output] of commands.map((it) => /(.*?)\n(.*)/s.exec(it))) {
+  for (const { command, output } of sessionsOf(PAGE)) {
     const { stdout, stderr } = sh(command);
     assert.equal(stderr + stdout, output, command);
   }

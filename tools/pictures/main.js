@@ -28,6 +28,7 @@ try {
         serviceWorkers: "block",
         reducedMotion: "reduce",
       });
+      page.setDefaultTimeout(15_000);
       const subject = (await scene(page)) ?? page;
       await subject.screenshot({ path: `docs/pictures/${name}.png` });
       await page.close();

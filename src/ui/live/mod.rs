@@ -49,7 +49,7 @@ pub fn banner(cx: &Cx) -> Option<Html> {
     })
 }
 
-/// What stands under a node. Rates show only while there are any.
+/// The lines on a node's rims. Rates show only while there are any.
 pub fn caption(editor: &Editor, node: &Node) -> Option<String> {
     let figures = editor.live()?.of(node)?;
     if node.queue().is_none() {

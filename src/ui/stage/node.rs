@@ -137,7 +137,7 @@ fn NodeView(props: &Props) -> Html {
             aria-label={format!("{} {}", node.kind.noun(), node.label()).trim().to_string()} {onkeydown} {onfocus}>
             { node_body::view(cx, id, node, name.view, &props.status) }
             { for Port::of(node).iter().map(handle) }
-            if let Some(real) = &props.real { <span class="real">{ real }</span> }
+            { for props.real.iter().flat_map(|it| it.lines()).map(|line| html! { <span class="real">{ line }</span> }) }
             { badges(cx, props) }
         </div>
     }

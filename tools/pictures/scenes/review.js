@@ -7,7 +7,7 @@ const SHOP = "tests/node/definitions.json";
 /** @type {import("../main.js").Scene} */
 export async function reviewCompare(page) {
   await page.goto("#example/topic");
-  await page.waitForFunction("window.playground");
+  await page.waitForFunction(() => Reflect.has(window, "playground"));
   const proposed = readFileSync(SHOP, "utf8").replace("order.*.paid", "order.us.paid");
   await page.evaluate((text) => Reflect.get(window, "playground").open(text), proposed);
   await page.getByText("File", { exact: true }).click();

@@ -8,6 +8,7 @@ import { brotliCompressSync } from "node:zlib";
 
 const WORKER = "service-worker.js";
 const DECLARATION = /^const RELEASE = .*$/m;
+const STAMP = /(?<=<meta name="amqp-playground-release" content=")[^"]*/;
 
 /** @param {string | Buffer} content */
 const sha256 = (content) => createHash("sha256").update(content).digest("base64");
@@ -24,8 +25,8 @@ export function filesOf(folder) {
 }
 
 /** @param {string} site */
-export function stampRelease(site) {
-  const files = Object.fromEntries(
+function hashesOf(site) {
+  return Object.fromEntries(
     filesOf(site)
       // Many hosts do not serve hidden files, and one missing file fails the whole download.
       .filter((path) => path !== WORKER && !/(^|\/)\./.test(path))
@@ -34,7 +35,17 @@ export function stampRelease(site) {
         `sha256-${sha256(readFileSync(join(site, path)))}`,
       ]),
   );
-  const release = JSON.stringify({ id: sha256(JSON.stringify(files)).slice(0, 16), files });
+}
+
+/** @param {string} site */
+export function stampRelease(site) {
+  const page = join(site, "index.html");
+  const markup = readFileSync(page, "utf8");
+  if (!STAMP.test(markup)) throw new Error("index.html has no place for the release's id");
+  writeFileSync(page, markup.replace(STAMP, ""));
+  const id = sha256(JSON.stringify(hashesOf(site))).slice(0, 16);
+  writeFileSync(page, markup.replace(STAMP, id));
+  const release = JSON.stringify({ id, files: hashesOf(site) });
   const worker = readFileSync(join(site, WORKER), "utf8");
   if (!DECLARATION.test(worker)) throw new Error(`${WORKER} does not declare RELEASE`);
   writeFileSync(

@@ -77,9 +77,16 @@ function handOver(picture, used) {
     field,
     range: /** @type {const} */ ([field.selectionStart, field.selectionEnd]),
   }));
+  const choices = [...picture.querySelectorAll("select")];
   picture.remove();
   const controls = [...document.querySelectorAll("#app :is(button, summary)")];
   const control = controls.find((control) => control.outerHTML === used);
+  for (const [place, real] of document.querySelectorAll("select").entries()) {
+    const choice = choices[place];
+    if (!choice || choice.selectedOptions[0]?.defaultSelected) continue;
+    real.selectedIndex = choice.selectedIndex;
+    real.dispatchEvent(new Event("change", { bubbles: true }));
+  }
   for (const { field, range } of fields) {
     const real = document.getElementById(field.id);
     if (!(real instanceof HTMLInputElement)) continue;

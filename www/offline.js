@@ -12,12 +12,14 @@ window.addEventListener("playground-started", () => {
 
 async function keepForOffline() {
   const workers = navigator.serviceWorker;
-  let controller = workers.controller;
-  workers.addEventListener("controllerchange", () => {
-    if (controller) offerReload();
-    controller = workers.controller;
-  });
+  const own = document
+    .querySelector('meta[name="amqp-playground-release"]')
+    ?.getAttribute("content");
+  workers.addEventListener("message", ({ data: newest }) => newest !== own && offerReload());
+  workers.startMessages();
   const registration = await workers.register("service-worker.js");
+  // A tab that was reloaded past the cache is not yet known to the worker.
+  registration.active?.postMessage(own);
   // Without a network it fails, and the next look tries again.
   const look = () => document.hidden || registration.update().catch(() => {});
   document.addEventListener("visibilitychange", look);

@@ -22,6 +22,7 @@ if (RELEASE.id) {
   worker.addEventListener("install", (event) => event.waitUntil(download()));
   worker.addEventListener("activate", (event) => event.waitUntil(adoptOpenTabs()));
   worker.addEventListener("fetch", answer);
+  worker.addEventListener("message", (event) => event.waitUntil(meet(event)));
 } else {
   // A development build: it only clears away a release that was once served from this address.
   worker.addEventListener("install", () => worker.skipWaiting());
@@ -44,7 +45,14 @@ async function adoptOpenTabs() {
   await worker.clients.claim();
   for (const tab of await worker.clients.matchAll()) {
     if (!(await releaseOf(tab.id))) await pin(tab.id);
+    tab.postMessage(RELEASE.id);
   }
+}
+
+/** @param {ExtendableMessageEvent} event a tab, with the id of the release that it runs */
+async function meet({ source, data }) {
+  const release = FAMILY + data;
+  if (source instanceof Client && (await caches.has(release))) await pin(source.id, release);
 }
 
 /** @param {FetchEvent} event */

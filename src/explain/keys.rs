@@ -14,7 +14,10 @@ impl<'a> KeyIndex<'a> {
         let mut with_word: Map<&str, Vec<usize>> = Map::default();
         for (place, key) in keys.iter().enumerate() {
             for word in key.split('.') {
-                with_word.entry(word).or_default().push(place);
+                let places = with_word.entry(word).or_default();
+                if places.last() != Some(&place) {
+                    places.push(place);
+                }
             }
         }
         let all = (0..keys.len()).collect();

@@ -76,6 +76,17 @@ test("a message published before the program arrives is sent", async ({ page }) 
   await expect.poll(() => page.evaluate(enqueued)).toEqual({ lights: 1, garage: 0 });
 });
 
+test("so is one for another exchange", async ({ page }) => {
+  const arrive = await beforeTheWasm(page, "#example/topic");
+  await expect(page.getByRole("combobox", { name: "Speed" })).toHaveValue("1");
+  await page.getByRole("combobox", { name: "To exchange" }).selectOption({ label: "(default)" });
+  await page.getByRole("textbox", { name: "Routing key" }).click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("garage\n");
+  await arrive();
+  await expect.poll(() => page.evaluate(enqueued)).toEqual({ lights: 0, garage: 1 });
+});
+
 test("a failed load says so, and can be tried again", async ({ page }) => {
   await page.route("**/*.wasm", (route) => route.abort());
   await page.goto("./#example/topic");

@@ -115,6 +115,20 @@ test("a tab left open learns of a new release", async ({ page, site }) => {
   expect(await releases(page)).toEqual(["second", "second"]);
 });
 
+test("a tab that was reloaded past the cache keeps its release too", async ({ page, site }) => {
+  await firstVisit(page, site);
+  const reloaded = page.waitForEvent("load");
+  await (await page.context().newCDPSession(page)).send("Page.reload", { ignoreCache: true });
+  await reloaded;
+  await queueNames(page);
+  expect(await update(page)).toBe("activated");
+  upload(site);
+  site.release();
+  expect(await update(page)).toBe("activated");
+  await expect(page.getByRole("complementary", { name: "New version" })).toBeVisible();
+  expect(await releases(page)).toEqual(["first", "first"]);
+});
+
 test("a half-uploaded release is not taken", async ({ page, site }) => {
   await firstVisit(page, site);
   const example = `${site.folder}/examples/topic.json`;

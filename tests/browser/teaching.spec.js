@@ -63,7 +63,7 @@ test("a teacher writes a lesson, a student takes it, and a class is marked", asy
     await shown(page, "Link with solutions"),
   ];
   await expect(page.getByRole("dialog")).toContainText(
-    "A solution of step 2: step 3 starts from one",
+    "A solution of step 2: step 1 starts from one",
   );
   expect(await shown(page, "Embed code")).toContain('allow="clipboard-write"');
   expect([unpack(sealed).includes('"solution"'), unpack(whole).includes('"solution"')]).toEqual([

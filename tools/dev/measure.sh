@@ -30,7 +30,7 @@ need_cargo_fuzz() {
     have c++ || apt_install g++ || fail "libFuzzer needs a C++ compiler."
     have cargo-fuzz && return
     say "Building cargo-fuzz into ${cache:?} (once)"
-    cargo install cargo-fuzz --debug --root "$cache/cargo-fuzz"
+    cargo install cargo-fuzz --locked --debug --root "$cache/cargo-fuzz"
 }
 
 # run_fuzz [SECONDS [TARGET...]]

@@ -55,7 +55,4 @@ do {
 
 // What a field holds is a property, which markup leaves out.
 for (const input of app.querySelectorAll("input")) input.setAttribute("value", input.value);
-for (const option of app.querySelectorAll("option")) {
-  option.toggleAttribute("selected", option.selected);
-}
 parentPort?.postMessage(app.innerHTML);

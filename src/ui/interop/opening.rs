@@ -23,7 +23,7 @@ use crate::ui::{Cx, Handle};
 
 /// Below this, all the stages together take less time than it takes to notice them.
 const BIG_BYTES: usize = 100_000;
-/// Long enough for the browser to paint.
+/// Long enough for the browser to paint, and to pass on a click that came during the last stage.
 const PAUSE_MS: u32 = 40;
 const STAGES: [&str; 3] = ["Reading", "Laying out", "Checking and drawing"];
 const BLANK: &str = "There is nothing to draw in it: no exchange, queue, binding or policy. \
@@ -252,10 +252,7 @@ pub fn progress(cx: &Cx) -> Html {
                     { STAGES[stage] }{ "…" }
                     <progress max="4" value={(stage + 1).to_string()} />
                 </label>
-                // The last stage replaces the drawing, and cannot be left half done.
-                if stage + 1 < STAGES.len() {
-                    { styled_button("button small", None, "Cancel", cx.run(|handle, _| cancel(handle))) }
-                }
+                { styled_button("button small", None, "Cancel", cx.run(|handle, _| cancel(handle))) }
             </div>
         </div>
     }

@@ -58,7 +58,10 @@ pub fn listen(handle: &Handle) {
     });
     // A tap's mouse events come after its release, and would take the focus from a new prompt.
     on("mousedown", |_, event| {
-        _ = (!within(event, CONTROLS)).then(|| event.prevent_default())
+        // So would a press between the prompt's fields, which closes it.
+        let is_margin =
+            within(event, ".prompt") && !within(event, "input, textarea, select, button");
+        _ = (is_margin || !within(event, CONTROLS)).then(|| event.prevent_default())
     });
     input.measure();
     let own = input.clone();

@@ -102,7 +102,7 @@ pub fn labels(cx: &Cx, decorations: &Decorations, index: usize) -> Vec<Html> {
         };
         let title = problem.map(|(_, message)| message);
         html! {
-            <div class="label-place" style={box_style(label.rect)}>
+            <div class="label-place" style={format!("{};--letters:{}", box_style(label.rect), label.text.len())}>
                 <div {class} {title} data-full={in_full(&cx.editor, wire, label)}>{ mark.map(icon) }{ &label.text }</div>
             </div>
         }

@@ -41,7 +41,7 @@ mod widgets;
 use gloo::utils::document;
 use yew::prelude::*;
 
-use crate::editor::{Action, Notice};
+use crate::editor::{Action, Dialog, Notice};
 pub use handle::{Commit, Cx, Handle, PageProps};
 use handle::{Pace, use_pace};
 pub use interop::show_at_once;
@@ -120,7 +120,8 @@ fn App(props: &PageProps) -> Html {
             </main>
             { panel::view(cx) }
             { dialogs::view(cx) }
-            { interop::progress(cx) }
+            // That dialog would cover it, and so shows it itself.
+            if cx.editor.screen.dialog != Some(Dialog::Paste) { { interop::progress(cx) } }
             <announcer::Announcer ..cx.props() />
         </div>
     }

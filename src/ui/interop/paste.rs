@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::opening::open_text;
+use super::opening::{open_text, progress};
 use crate::ui::Cx;
 use crate::ui::widgets::{dialog, prose, styled_button};
 
@@ -24,6 +24,7 @@ pub fn paste(cx: &Cx) -> Html {
             <p>{ prose(ABOUT) }</p>
             <div class="field mono"><textarea id="pasted" aria-label="Text to open" rows="10" spellcheck="false" autofocus=true /></div>
             <div class="row">{ styled_button("button primary", None, "Open", open) }</div>
+            { progress(cx) }
         </>
     };
     dialog(cx, "Paste a topology or a message", body)

@@ -77,14 +77,14 @@ impl Broker {
                 "A stream's consumer cannot have `x-priority`.".into(),
             ));
         }
-        if spec.no_ack {
-            return Err(Refusal::not_implemented(
-                "A stream's consumer must ack.".into(),
-            ));
-        }
         if spec.prefetch == 0 {
             return Err(Refusal::precondition(
                 "A stream's consumer needs a prefetch.".into(),
+            ));
+        }
+        if spec.no_ack {
+            return Err(Refusal::not_implemented(
+                "A stream's consumer must ack.".into(),
             ));
         }
         Ok(offset)

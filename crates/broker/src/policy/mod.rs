@@ -110,7 +110,8 @@ impl Policy {
     }
 
     /// Far quicker than `matches`, and true wherever that is.
-    pub fn may_match(&self, name: Outline) -> bool {
+    #[inline(always)]
+    pub fn may_match(&self, name: &Outline) -> bool {
         self.pattern.may_match(name)
     }
 

@@ -162,7 +162,7 @@ impl Routes {
     fn matching(&self, tier: PolicyTier, target: Destination) -> impl Iterator<Item = &Rc<Policy>> {
         let policies = self.policies[tier as usize].iter();
         let name = Outline::of(self.name(target));
-        policies.filter(move |policy| policy.may_match(name) && self.applies(tier, policy, target))
+        policies.filter(move |policy| policy.may_match(&name) && self.applies(tier, policy, target))
     }
 
     fn best_policy(&self, tier: PolicyTier, target: Destination) -> Option<Rc<Policy>> {

@@ -24,6 +24,12 @@ impl Bits {
         self.0[usize::from(number / 64)] >> (number % 64) & 1 == 1
     }
 
+    #[inline(always)]
+    pub fn includes(&self, other: &Self) -> bool {
+        let ([a, b, c, d], [e, f, g, h]) = (&self.0, &other.0);
+        (e & !a) | (f & !b) | (g & !c) | (h & !d) == 0
+    }
+
     pub fn is_empty(self) -> bool {
         self == Self::NONE
     }

@@ -68,8 +68,9 @@ impl NamePattern {
         })
     }
 
-    pub fn may_match(&self, name: Outline) -> bool {
-        self.needs_one_of.iter().any(|needed| name.has(*needed))
+    #[inline(always)]
+    pub fn may_match(&self, name: &Outline) -> bool {
+        self.needs_one_of.iter().any(|needed| name.has(needed))
     }
 
     pub fn matches(&self, name: &str) -> bool {

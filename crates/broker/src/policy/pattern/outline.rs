@@ -21,8 +21,9 @@ impl Outline {
         Self(bytes.map(kind).chain(pairs.map(pair)).collect())
     }
 
-    pub(super) fn has(self, needed: Self) -> bool {
-        (needed.0 & !self.0).is_empty()
+    #[inline(always)]
+    pub(super) fn has(&self, needed: &Self) -> bool {
+        self.0.includes(&needed.0)
     }
 }
 

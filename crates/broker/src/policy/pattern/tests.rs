@@ -42,7 +42,7 @@ fn nested_repeats_stop_at_the_bound() {
 #[test]
 fn an_outline_rules_out_names_that_lack_the_text_or_the_kind_of_byte() {
     for text in ["^(queue-12|team-12)$", r"^\w+\W[A-Z]{2}", "(?i)ORDERS"] {
-        assert!(!pattern(text).may_match(Outline::of("queue-31")), "{text}");
+        assert!(!pattern(text).may_match(&Outline::of("queue-31")), "{text}");
     }
 }
 
@@ -64,7 +64,7 @@ fn an_outline_never_rules_out_a_match() {
             continue;
         };
         for name in names.iter().filter(|name| pattern.matches(name)) {
-            assert!(pattern.may_match(Outline::of(name)), "{text} on {name}");
+            assert!(pattern.may_match(&Outline::of(name)), "{text} on {name}");
             matched += 1;
         }
     }

@@ -52,7 +52,7 @@ async function adoptOpenTabs() {
 /** @param {ExtendableMessageEvent} event a tab, with the id of the release that it runs */
 async function meet({ source, data }) {
   const release = FAMILY + data;
-  if (source instanceof Client && (await caches.has(release))) await pin(source.id, release);
+  if (source && "id" in source && (await caches.has(release))) await pin(source.id, release);
 }
 
 /** @param {FetchEvent} event */

@@ -6,11 +6,13 @@ import load, { runTool } from "./amqp-playground-tools.js";
 
 const loaded = load().catch(console.error);
 
-self.addEventListener("message", async ({ data }) => {
+const worker = /** @type {DedicatedWorkerGlobalScope} */ (self);
+
+worker.addEventListener("message", async ({ data }) => {
   try {
-    self.postMessage((await loaded) ? [runTool(data)] : null);
+    worker.postMessage((await loaded) ? [runTool(data)] : null);
   } catch (error) {
     const bug = `This failed through a bug in the playground, or for lack of memory. ${error}`;
-    self.postMessage([null, typeof error === "string" ? error : bug]);
+    worker.postMessage([null, typeof error === "string" ? error : bug]);
   }
 });

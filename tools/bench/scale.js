@@ -1,6 +1,7 @@
 // Work that could freeze a page, each at two sizes, and the memory of a full broker.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { loadWasm } from "./core.js";
 import * as drawings from "./drawings.js";
 import { duration, figure, megabytes, whole } from "./report.js";
@@ -83,13 +84,20 @@ function nanoseconds(work) {
   return (performance.now() - start) * 1e6;
 }
 
+/**
+ * In a process of its own. Node shares optimised code between instances, so the second would be warm.
+ * @param {number} place
+ * @param {number} size
+ */
+function coldNanoseconds(place, size) {
+  const args = [import.meta.filename, String(place), String(size)];
+  return Number(execFileSync(process.execPath, args, { encoding: "utf8" }));
+}
+
 /** @returns {AsyncGenerator<Row>} */
 export async function* scale() {
-  for (const [what, size, prepare] of CASES) {
-    // The large one goes first, so that it is the one that pays for a cold start.
-    const engine = await loadWasm();
-    const large = nanoseconds(prepare(engine, size));
-    const small = nanoseconds(prepare(await loadWasm(), size / 10));
+  for (const [place, [what, size]] of CASES.entries()) {
+    const [large, small] = [size, size / 10].map((size) => coldNanoseconds(place, size));
     yield {
       what: `${what}: ${whole(size)} against ${whole(size / 10)}`,
       measured: `**${figure(large / small)}×** the time (${duration(large)}, ${duration(small)})`,
@@ -124,4 +132,9 @@ export async function* held() {
     target: "150 MB or less",
     met: memory() <= 150e6,
   };
+}
+
+if (process.argv[1] === import.meta.filename) {
+  const [place, size] = process.argv.slice(2).map(Number);
+  console.log(nanoseconds(CASES[place][2](await loadWasm(), size)));
 }

@@ -208,13 +208,19 @@ impl Glow {
             });
         }
         brush.ink(Ink::Accent, 1.0);
-        self.depths.iter().for_each(|bar| brush.block(*bar));
+        let can_be_seen = |bar: &&Rect| bar.size().y >= brush.pixel;
+        let bars = self.depths.iter().filter(can_be_seen);
+        bars.for_each(|bar| brush.block(*bar));
         let width = if self.outlines.len() > 60 { 1.0 } else { 2.0 } * brush.pixel;
         for group in self.outlines.chunk_by(|a, b| a.1 == b.1) {
             brush.ink(group[0].1, 1.0);
-            group
-                .iter()
-                .for_each(|(rect, _)| brush.outline(*rect, width));
+            for (rect, _) in group {
+                // An outline would fill so thin a node anyway, and is slower.
+                match rect.size().y < 4.0 * brush.pixel {
+                    true => brush.block(*rect),
+                    false => brush.outline(*rect, width),
+                }
+            }
         }
     }
 }

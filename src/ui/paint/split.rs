@@ -10,6 +10,8 @@ const MOST_WIRES: usize = 300;
 const ALWAYS_WHOLE: usize = 60;
 /// Below this zoom, text is too small to be worth an element.
 const LEAST_ZOOM: f64 = 0.42;
+/// Below this zoom a node is little more than its name, and so many of them cost frames as elements.
+const CROWD: (f64, usize) = (0.6, 150);
 
 /// Places in the scene, in rising order.
 #[derive(Default, PartialEq)]
@@ -33,7 +35,9 @@ impl Split {
         let places = || 0..scene.nodes.len();
         let in_window = places().filter(|place| scene.nodes[*place].rect.overlaps(window));
         let mut nodes: Vec<usize> = in_window.take(MOST_NODES + 1).collect();
-        if nodes.len() > MOST_NODES || editor.canvas.view.zoom < LEAST_ZOOM {
+        let zoom = editor.canvas.view.zoom;
+        let is_crowd = zoom < CROWD.0 && nodes.len() > CROWD.1;
+        if nodes.len() > MOST_NODES || zoom < LEAST_ZOOM || is_crowd {
             let focused = editor.selection.only_node();
             nodes = places()
                 .filter(|place| Some(scene.nodes[*place].id) == focused)

@@ -123,7 +123,7 @@ test("no secret reaches a link or storage", async ({ page }) => {
 test("a big file shows its progress, and its queues take messages", async ({ page }) => {
   await page.evaluate(() => {
     window.stages = new Set();
-    const note = () => window.stages.add(document.querySelector(".opening")?.textContent);
+    const note = () => window.stages.add(document.querySelector(".opening label")?.textContent);
     new MutationObserver(note).observe(document.body, {
       subtree: true,
       childList: true,

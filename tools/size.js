@@ -1,20 +1,19 @@
 // `node tools/size.js FOLDER` prints what a first visit downloads before its first publish works,
-// and fails if that has grown.
+// and fails if that is too much.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { filesOf } from "./release.js";
 
-/** A little above what it does weigh, so that it cannot grow unnoticed. */
-const CEILING = 1_020_000;
+const CEILING = 750_000;
 
 /**
- * What comes on demand, or with the offline copy. Any other file counts.
- * tests/browser/tools.spec.js holds that the page asks for none of these sooner.
+ * What comes behind the first part of the wasm, on demand, or with the offline copy. Any other file
+ * counts. tools.spec.js and split.spec.js in tests/browser hold that a first publish needs none of these.
  */
 export const LATER =
-  /^(tools\/|lessons\/|examples\/(?!(index|topic)\.json)|icons\/.*\.png|service-worker\.js)/;
+  /^(page-rest-|tools\/|lessons\/|examples\/(?!(index|topic)\.json)|icons\/.*\.png|service-worker\.js)/;
 
 /** @param {number} bytes */
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
@@ -47,7 +46,10 @@ if (process.argv[1] === import.meta.filename) {
   const first = filesOf(site).filter((path) => !LATER.test(path));
   const total = report(site, first, "before the first publish");
   report(site, later, "later");
-  if (total > CEILING) {
+  const isSplit = later.some((path) => path.startsWith("page-rest-"));
+  if (!isSplit && !process.env.CI) {
+    console.log("The wasm was not split, so its size is not held to the ceiling.");
+  } else if (total > CEILING) {
     console.error(`The first download is ${kilobytes(total - CEILING)} over its ceiling.`);
     process.exitCode = 1;
   }

@@ -4,7 +4,7 @@
 /**
  * What the page uses of the wasm module.
  * @typedef {object} Engine
- * @property {(options: { module_or_path: string }) => Promise<unknown>} default
+ * @property {(options: { module_or_path: string }) => Promise<WebAssembly.Exports>} default
  * @property {(broker: unknown, topology: unknown) => Promise<void>} startPage
  * @property {unknown} Broker
  * @property {unknown} Topology
@@ -40,10 +40,17 @@ function submitInFrame(event) {
 
 async function start() {
   /** @param {string} id */
-  const address = (id) => /** @type {HTMLLinkElement} */ (document.getElementById(id)).href;
+  const link = (id) => /** @type {HTMLLinkElement} */ (document.getElementById(id));
   /** @type {Engine} */
-  const engine = await import(address("engine-js"));
-  await engine.default({ module_or_path: address("engine-wasm") });
+  const engine = await import(link("engine-js").href);
+  const { href, dataset } = link("engine-wasm");
+  const rest = Reflect.get(window, "restOfWasm")(dataset.rest);
+  const first = engine.default({ module_or_path: href });
+  // Only a first visit is rehearsed to start on the first part, which then has the line to itself.
+  const isFirstVisit = document.getElementById("first-picture") !== null;
+  if (isFirstVisit) await first;
+  const whole = rest.addTo(first);
+  if (!isFirstVisit) await whole;
 
   // The `amqp-playground` command adds this tag, with the address of its FILE if it has one.
   const command = document.querySelector('meta[name="amqp-playground-command"]');
@@ -51,6 +58,8 @@ async function start() {
   await engine.startPage(engine.Broker, engine.Topology);
   if (file) Reflect.get(window, "playground").open(file);
   window.dispatchEvent(new Event("playground-started"));
+  await whole;
+  window.dispatchEvent(new Event("playground-loaded"));
 }
 
 /**

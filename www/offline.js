@@ -3,7 +3,7 @@
 
 const HOUR_MS = 3_600_000;
 
-window.addEventListener("playground-started", () => {
+window.addEventListener("playground-loaded", () => {
   // The command serves its own copy of the site.
   if (document.querySelector('meta[name="amqp-playground-command"]')) return;
   // It fails over plain HTTP, in a private window or in a sandboxed frame. The page still works.

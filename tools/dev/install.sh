@@ -5,6 +5,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/amqp-playground
 wasm_target=wasm32-unknown-unknown
 trunk_version=0.21.14
 conda_rust_version=1.96.0
+binaryen_version=121
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -37,7 +38,7 @@ need_rust() {
     if have rustc && [[ -d $(rustc --print sysroot)/lib/rustlib/$wasm_target ]]; then return; fi
     # conda-forge first: it leaves the user's toolchain alone, and brings Trunk and wasm-opt built.
     conda_install rust "rust=$conda_rust_version" "rust-std-$wasm_target=$conda_rust_version" \
-        "trunk=$trunk_version" binaryen=121 && hash -r && return
+        "trunk=$trunk_version" "binaryen=$binaryen_version" && hash -r && return
     have rustup || fail "Rust is missing. Install it from https://rustup.rs and try again."
     say "Adding Rust's $wasm_target target"
     rustup target add "$wasm_target"
@@ -60,6 +61,13 @@ need_trunk() {
         cargo install wasm-bindgen-cli --debug --version "$version" --bin wasm-bindgen \
             --root "$cache/wasm-bindgen-$version"
     fi
+}
+
+# For wasm-split, whose output differs from version to version. Trunk fetches only wasm-opt.
+need_binaryen() {
+    use_cached binaryen
+    [[ $(wasm-split --version 2>/dev/null) == "wasm-split version $binaryen_version"* ]] ||
+        { conda_install binaryen "binaryen=$binaryen_version" && hash -r; }
 }
 
 need_node() {

@@ -18,11 +18,18 @@ run_build() {
     need_trunk
     # npm has installed them already, when it builds the package from a git URL.
     [[ -d node_modules/happy-dom ]] || need_npm_packages
+    local splits=yes
+    need_binaryen || splits=
     say "Building the release site in dist/"
     # Panic messages name source files, and a published site should not name its builder's folders.
     CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" \
         SKIP_TOOLS='' trunk build --release --locked
     node tools/first-picture/main.js dist
+    if [[ $splits ]]; then
+        node tools/split/main.js dist
+    else
+        say "Binaryen ${binaryen_version:?} is missing, so the wasm stays whole and a first visit waits for all of it"
+    fi
     node tools/release.js dist
 }
 

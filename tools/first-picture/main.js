@@ -6,18 +6,16 @@ import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import { engineOf } from "./simulated-browser.js";
 
 /** The stage's size for each way that a drawing flows. */
 const STAGES = { wide: { width: 1060, height: 720 }, narrow: { width: 390, height: 480 } };
 
 const site = process.argv[2] ?? "dist";
 let page = readFileSync(join(site, "index.html"), "utf8");
-const [script, wasm] = ["engine-js", "engine-wasm"].map(
-  (id) => page.match(new RegExp(`id="${id}"[^>]* href="([^"]+)"`))?.[1],
-);
 
 for (const [name, size] of Object.entries(STAGES)) {
-  const workerData = { site, script, wasm, ...size };
+  const workerData = { site, wasm: engineOf(site).wasm, hash: "#example/topic", ...size };
   const worker = new Worker(new URL("render.js", import.meta.url), { workerData });
   const [markup] = await once(worker, "message");
   await worker.terminate();

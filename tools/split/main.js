@@ -1,0 +1,104 @@
+// Splits a built site's wasm in two: what a first visit needs in order to publish, and the rest,
+// which www/rest-of-wasm.js adds. As a command: `node tools/split/main.js FOLDER`.
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { engineOf } from "../first-picture/simulated-browser.js";
+
+/** Our own code, as opposed to a library's. The broker's crate comes first as a whole. */
+const OURS = /^<?amqp_playground::|^(broker|topology)_/;
+/** Comes first even where the rehearsal did not go, so that any message on any screen is served. */
+const FIRST = [
+  /^<?amqp_playground::(sim|explain|editor|document::wiring)::/,
+  /^<?amqp_playground::ui::(clicks|dom|focus|handle|keyboard|typed|widgets)::/,
+  /^<?amqp_playground::ui::(paint|panel|publish|resizer|stage|timeline|why)::/,
+];
+
+const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue"].map(
+  (feature) => `--enable-${feature}`,
+);
+/** Written by wasm-opt (www/index.html), before it drops the names. */
+const SYMBOLS = "target/page.symbols";
+
+const site = process.argv[2] ?? "dist";
+const { script, wasm } = engineOf(site);
+
+/** @type {(tool: string, ...options: string[]) => string} */
+const binaryen = (tool, ...options) =>
+  execFileSync(tool, [wasm, "--quiet", ...FEATURES, ...options], { maxBuffer: 1e8 }).toString();
+
+/** Each function's name, by its number among those that the wasm defines. */
+function readNames() {
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module(readFileSync(wasm)));
+  const lines = readFileSync(SYMBOLS, "utf8").trim().split("\n");
+  return lines
+    .slice(imports.filter(({ kind }) => kind === "function").length)
+    .map((line) => line.replace(/^\d+:/, ""));
+}
+
+/** @returns {Promise<number[]>} the functions that ran */
+async function rehearse() {
+  const instrumented = "target/page-instrumented.wasm";
+  binaryen("wasm-split", "--instrument", "-o", instrumented);
+  const workerData = { site, wasm: instrumented, hash: "", width: 1060, height: 720 };
+  const worker = new Worker(new URL("rehearse.js", import.meta.url), { workerData });
+  const [ran] = await once(worker, "message");
+  await worker.terminate();
+  return ran;
+}
+
+/**
+ * What ran and what is FIRST, with all the library code that those, the exports or a pointer can reach.
+ * @param {number[]} ran
+ */
+function chooseFirst(ran) {
+  const names = readNames();
+  const graph = binaryen("wasm-opt", "--print-call-graph");
+  /** @type {number[][]} */
+  const callees = names.map(() => []);
+  for (const [, from, to] of graph.matchAll(/"(\d+)" -> "(\d+)"/g)) callees[+from].push(+to);
+  const entries = [...graph.matchAll(/"(\d+)" \[.*(rounded|gray)/g)].map(([, number]) => +number);
+
+  /** @param {number} number */
+  const isLibrary = (number) => !OURS.test(names[number]);
+  const named = [...names.keys()].filter((number) => FIRST.some((it) => it.test(names[number])));
+  const first = new Set([...ran, ...named, ...entries.filter(isLibrary)]);
+  for (const caller of first) callees[caller].filter(isLibrary).forEach((it) => first.add(it));
+  return [...first];
+}
+
+/**
+ * Moves a file into the site, under a name that changes with its content.
+ * @param {string} path
+ */
+function publish(path) {
+  const hash = createHash("sha256").update(readFileSync(path)).digest("hex").slice(0, 16);
+  const name = basename(path).replace(".wasm", `-${hash}.wasm`);
+  renameSync(path, join(site, name));
+  return name;
+}
+
+/** @type {(path: string, pattern: RegExp, replacement: string) => void} */
+function patch(path, pattern, replacement) {
+  const text = readFileSync(path, "utf8");
+  if (!pattern.test(text)) throw new Error(`${path} has no ${pattern}`);
+  writeFileSync(path, text.replace(pattern, replacement));
+}
+
+const [list, first, rest] = ["first.txt", "first.wasm", "rest.wasm"].map(
+  (it) => `target/page-${it}`,
+);
+writeFileSync(list, chooseFirst(await rehearse()).join("\n"));
+binaryen("wasm-split", `--keep-funcs=@${list}`, "-o1", first, "-o2", rest);
+rmSync(wasm);
+patch(
+  join(site, "index.html"),
+  /(<link id="engine-wasm"[^>]* href=")[^"]+"/,
+  `$1./${publish(first)}" data-rest="./${publish(rest)}"`,
+);
+// wasm-bindgen's script takes no imports but its own.
+patch(script, /"[^"]+_bg\.js": import0,/, "$& placeholder: globalThis.standIns,");

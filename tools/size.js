@@ -46,9 +46,9 @@ if (process.argv[1] === import.meta.filename) {
   const first = filesOf(site).filter((path) => !LATER.test(path));
   const total = report(site, first, "before the first publish");
   report(site, later, "later");
-  const isSplit = later.some((path) => path.startsWith("page-rest-"));
-  if (!isSplit && !process.env.CI) {
-    console.log("The wasm was not split, so its size is not held to the ceiling.");
+  if (!later.some((path) => path.startsWith("page-rest-"))) {
+    console.error("The wasm was not split, so it cannot meet the ceiling. That needs Binaryen.");
+    if (process.env.CI) process.exitCode = 1;
   } else if (total > CEILING) {
     console.error(`The first download is ${kilobytes(total - CEILING)} over its ceiling.`);
     process.exitCode = 1;

@@ -44,13 +44,14 @@ async function start() {
   /** @type {Engine} */
   const engine = await import(link("engine-js").href);
   const { href, dataset } = link("engine-wasm");
-  const rest = Reflect.get(window, "restOfWasm")(dataset.rest);
+  const addRest = dataset.rest && Reflect.get(window, "restOfWasm")(dataset.rest, showLoadFailure);
   const first = engine.default({ module_or_path: href });
-  // Only a first visit is rehearsed to start on the first part, which then has the line to itself.
-  const isFirstVisit = document.getElementById("first-picture") !== null;
-  if (isFirstVisit) await first;
-  const whole = rest.addTo(first);
-  if (!isFirstVisit) await whole;
+  const isEarly = addRest && startsOnFirstPart();
+  // The first part has the line to itself, if the page can start on it.
+  if (isEarly) await first;
+  const whole = addRest ? addRest(first) : first;
+  // The page works without the rest, and asks again when it needs it.
+  const settled = isEarly ? whole.catch(console.warn) : await whole;
 
   // The `amqp-playground` command adds this tag, with the address of its FILE if it has one.
   const command = document.querySelector('meta[name="amqp-playground-command"]');
@@ -58,8 +59,17 @@ async function start() {
   await engine.startPage(engine.Broker, engine.Topology);
   if (file) Reflect.get(window, "playground").open(file);
   window.dispatchEvent(new Event("playground-started"));
-  await whole;
+  await settled;
   window.dispatchEvent(new Event("playground-loaded"));
+}
+
+/** Only the first screen is rehearsed. And a call that cannot wait would bypass the offline copy. */
+function startsOnFirstPart() {
+  try {
+    return document.getElementById("first-picture") && !navigator.serviceWorker?.controller;
+  } catch {
+    return false; // A sandboxed frame may not ask.
+  }
 }
 
 /**

@@ -4,36 +4,39 @@
 Object.assign(window, { restOfWasm });
 
 /**
- * Call it before the first part is loaded.
- * @param {string | undefined} address none, if the wasm is whole
+ * Call it before the first part is loaded. Returns what fetches the rest and adds it.
+ * @param {string} address
+ * @param {(error: unknown) => void} giveUp for when the rest is needed and cannot be had
  */
-function restOfWasm(address) {
+function restOfWasm(address, giveUp) {
   /** @type {WebAssembly.Exports} */
   let primary;
 
-  // The first part imports one for each function that it lacks, named by its place in a table.
-  // Wasm cannot wait, so one that is called before the rest has come holds the page until it has.
-  /** @type {(_: object, place: string) => Function} */
+  // Wasm cannot wait, so a call into the rest before it has come holds the page until it has.
+  function addAtOnce() {
+    try {
+      new WebAssembly.Instance(new WebAssembly.Module(fetchBytesAtOnce(address)), { primary });
+    } catch (error) {
+      giveUp(error);
+      throw error;
+    }
+  }
+
+  // The first part imports one for each function that it lacks, named by its place in the last table.
+  /** @type {(_: object, place: string) => (...values: unknown[]) => unknown} */
   const standIn =
     (_, place) =>
-    (/** @type {unknown[]} */ ...values) => {
-      new WebAssembly.Instance(new WebAssembly.Module(fetchBytesAtOnce(String(address))), {
-        primary,
-      });
-      const tables = Object.values(primary).filter((it) => it instanceof WebAssembly.Table);
-      return tables.at(-1)?.get(Number(place))(...values);
+    (...values) => {
+      addAtOnce();
+      const table = Object.values(primary).findLast((it) => it instanceof WebAssembly.Table);
+      return table?.get(Number(place))(...values);
     };
   Object.assign(window, { standIns: new Proxy({}, { get: standIn }) });
 
-  return {
-    /** @param {Promise<WebAssembly.Exports>} first */
-    async addTo(first) {
-      const [bytes] = await Promise.all([
-        address && fetchBytes(address),
-        first.then((exports) => (primary = exports)),
-      ]);
-      if (bytes) await WebAssembly.instantiate(bytes, { primary });
-    },
+  /** @param {Promise<WebAssembly.Exports>} first */
+  return async (first) => {
+    const [bytes] = await Promise.all([fetchBytes(address), first.then((it) => (primary = it))]);
+    await WebAssembly.instantiate(bytes, { primary });
   };
 }
 
@@ -51,5 +54,6 @@ function fetchBytesAtOnce(address) {
   // Such a request can only give text. This encoding keeps each byte in a character's low half.
   request.overrideMimeType("text/plain; charset=x-user-defined");
   request.send();
+  if (request.status !== 200) throw new Error(`${address}: ${request.status}`);
   return Uint8Array.from(request.responseText, (character) => character.charCodeAt(0));
 }

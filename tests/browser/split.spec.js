@@ -68,10 +68,22 @@ test("any other visit waits for both parts", async ({ page }) => {
   expect(asked).toEqual(["fetch"]);
 });
 
-test("if the rest cannot be had, the page says so", async ({ page }) => {
+test("a failed download of the rest is tried again when it is needed", async ({ page }) => {
+  await page.route(REST, (route) => route.abort(), { times: 1 });
+  const failed = page.waitForEvent("requestfailed");
+  await page.goto("./");
+  await failed;
+  await queueNames(page);
+  await page.getByRole("group", { name: "queue lights" }).click();
+  await expect(page.getByRole("textbox", { name: "Name", exact: true })).toHaveValue("lights");
+});
+
+test("if the rest is needed and cannot be had, the page says so", async ({ page }) => {
   await page.route(REST, (route) => route.fulfill({ status: 404 }));
   await page.goto("./");
-  await expect(page.getByRole("heading", { name: "could not load" })).toBeVisible();
-  await page.waitForTimeout(2000);
+  await queueNames(page);
+  await page.getByRole("group", { name: "queue lights" }).click();
+  await page.waitForTimeout(1000);
+  await expect(page.getByRole("heading")).toHaveText("The playground could not load");
   await expect(page.locator("pre")).toContainText("404");
 });

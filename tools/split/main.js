@@ -4,12 +4,12 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { engineOf } from "../first-picture/simulated-browser.js";
 
-/** Our own code, as opposed to a library's. The broker's crate comes first as a whole. */
+/** Our own code. The broker's crate counts as a library. */
 const OURS = /^<?amqp_playground::|^(broker|topology)_/;
 /** Comes first even where the rehearsal did not go, so that any message on any screen is served. */
 const FIRST = [
@@ -74,11 +74,13 @@ function chooseFirst(ran) {
 /**
  * Moves a file into the site, under a name that changes with its content.
  * @param {string} path
+ * @param {string} stem
  */
-function publish(path) {
+function publish(path, stem) {
   const hash = createHash("sha256").update(readFileSync(path)).digest("hex").slice(0, 16);
-  const name = basename(path).replace(".wasm", `-${hash}.wasm`);
-  renameSync(path, join(site, name));
+  const name = `./${stem}-${hash}${extname(path)}`;
+  copyFileSync(path, join(site, name));
+  rmSync(path);
   return name;
 }
 
@@ -95,10 +97,12 @@ const [list, first, rest] = ["first.txt", "first.wasm", "rest.wasm"].map(
 writeFileSync(list, chooseFirst(await rehearse()).join("\n"));
 binaryen("wasm-split", `--keep-funcs=@${list}`, "-o1", first, "-o2", rest);
 rmSync(wasm);
-patch(
-  join(site, "index.html"),
-  /(<link id="engine-wasm"[^>]* href=")[^"]+"/,
-  `$1./${publish(first)}" data-rest="./${publish(rest)}"`,
-);
 // wasm-bindgen's script takes no imports but its own.
 patch(script, /"[^"]+_bg\.js": import0,/, "$& placeholder: globalThis.standIns,");
+const links = {
+  "engine-js": `href="${publish(script, "page")}"`,
+  "engine-wasm": `href="${publish(first, "page-first")}" data-rest="${publish(rest, "page-rest")}"`,
+};
+for (const [id, link] of Object.entries(links)) {
+  patch(join(site, "index.html"), new RegExp(`(?<=id="${id}"[^>]* )href="[^"]+"`), link);
+}

@@ -11,7 +11,7 @@ use crate::sim::{Flight, Leg, Routed};
 
 /// The places that a queue shows, with its head on the right.
 pub const SLOTS: usize = 6;
-/// From a lane with more copies than this, a sample is taken and drawn as streams.
+/// From a lane or a message with more copies than this, an even sample is taken.
 const MOST_COPIES: usize = 2_400;
 const SAMPLE: usize = 800;
 /// More tokens than this on one wire blur into a stream.
@@ -58,6 +58,15 @@ struct Stretch {
     parks: bool,
 }
 
+/// One in how many of so many copies is drawn.
+fn stride(copies: usize) -> usize {
+    if copies > MOST_COPIES {
+        (copies / SAMPLE) | 1
+    } else {
+        1
+    }
+}
+
 impl Editor {
     pub fn traffic(&self) -> Traffic {
         Locator::of(self).traffic()
@@ -87,12 +96,7 @@ impl Locator<'_> {
         let mut travelling = Vec::new();
         let mut leaders: Map<usize, (Millis, u32)> = Map::default();
         for lane in self.sim.lanes() {
-            let copies = lane.len() * lane.front().map_or(0, copies_of);
-            let stride = if copies > MOST_COPIES {
-                (copies / SAMPLE) | 1
-            } else {
-                1
-            };
+            let stride = stride(lane.len() * lane.front().map_or(0, copies_of));
             let sampled = stride > 1 && lane.len() > MOST_ON_A_WIRE;
             for flight in lane.iter().step_by(if sampled { stride } else { 1 }) {
                 for mut stretch in self.stretches(flight) {
@@ -168,8 +172,12 @@ impl Locator<'_> {
                 depths.entry(next).or_insert(depth);
             }
         }
+        let stride = stride(routing.hops.len());
+        let sampled = routing.hops.iter().enumerate().filter_map(|(place, hop)| {
+            (place % stride == 0 || matches!(hop.to, Destination::Exchange(_))).then_some(hop)
+        });
         let mut stretches = Vec::new();
-        for hop in routing.hops.iter().take(MOST_COPIES) {
+        for hop in sampled.take(MOST_COPIES) {
             let depth = f64::from(depths.get(&hop.from).copied().unwrap_or(0));
             let parks = matches!(hop.to, Destination::Queue(_));
             let length = if parks { f64::from(legs) - depth } else { 1.0 };

@@ -58,6 +58,15 @@ fn an_unroutable_token_stays_at_its_exchange() {
 }
 
 #[test]
+fn a_huge_fanout_shows_a_sample_of_its_copies() {
+    let bindings: String = (0..3_000).map(|n| format!("; x -[]-> q{n}")).collect();
+    let mut user = User::new(&format!("x:fanout{bindings}; app >> x key On"));
+    user.publish("key", "On");
+    user.wait(950);
+    assert_eq!(user.editor.traffic().tokens.len(), 1_000);
+}
+
+#[test]
 fn dense_traffic_is_a_stream() {
     let mut user = User::new(TOPIC);
     for edit in [ProducerEdit::Rate(Some(500.0)), ProducerEdit::Repeat(true)] {

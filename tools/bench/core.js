@@ -29,6 +29,8 @@ function output(command, ...args) {
   return execFileSync(command, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 }
 
+const TIMING_MS = 20_000;
+
 let instances = 0;
 
 /** A new instance each time, with a memory of its own. */
@@ -41,19 +43,28 @@ export async function loadWasm() {
 }
 
 /**
- * The best of many short rounds, as in benches/core.rs.
- * @param {{ run(turns: number): number }} workload
- * @param {number} each what one turn must add to the workload's count
+ * The best of many short rounds, as in benches/core.rs. The workloads take turns, so that a slow
+ * moment of the machine is nobody's only one.
+ * @param {[workload: { run(turns: number): number }, each: number][]} workloads each with what one
+ *   turn must add to its count
+ * @returns {number[]} for one turn of each
  */
-function nanoseconds(workload, each) {
-  const time = (/** @type {number} */ turns) => {
-    const start = performance.now();
-    if (workload.run(turns) !== turns * each) throw new Error("The workload miscounted.");
-    return (performance.now() - start) * 1e6;
-  };
-  let turns = 1000;
-  while (time(turns) < 1e6) turns *= 2;
-  return Math.min(...Array.from({ length: 300 }, () => time(turns))) / turns;
+function nanoseconds(workloads) {
+  const rounds = workloads.map(([workload, each]) => {
+    let turns = 1000;
+    const time = () => {
+      const start = performance.now();
+      if (workload.run(turns) !== turns * each) throw new Error("The workload miscounted.");
+      return (performance.now() - start) * 1e6;
+    };
+    while (time() < 1e6) turns *= 2;
+    return () => time() / turns;
+  });
+  let best = rounds.map(() => Infinity);
+  for (const end = performance.now() + TIMING_MS; performance.now() < end;) {
+    best = rounds.map((round, place) => Math.min(best[place], round()));
+  }
+  return best;
 }
 
 /** @returns {Record<string, number>} nanoseconds by "type bindings"; empty if it cannot run here */
@@ -75,9 +86,11 @@ export async function* routing() {
   const bench = ["bench", "--quiet", "--locked", "--features", "internals", "--bench", "core"];
   const native = JSON.parse(output("cargo", ...bench));
   const { Workload } = await loadWasm();
-  for (const [type, bindings, factor] of ROUTING) {
-    const name = `${type} ${bindings}`;
-    const wasm = nanoseconds(Workload.routing(type, bindings), type === "fanout" ? bindings : 1);
+  const ours = nanoseconds(
+    ROUTING.map(([type, count]) => [Workload.routing(type, count), type === "fanout" ? count : 1]),
+  );
+  for (const [place, [type, bindings, factor]] of ROUTING.entries()) {
+    const [name, wasm] = [`${type} ${bindings}`, ours[place]];
     const ratio = theirs[name] / wasm;
     const comparison = ratio
       ? `**${figure(ratio)}×** RabbitMQ's speed (${duration(theirs[name])})`
@@ -103,7 +116,7 @@ export async function* routing() {
 /** @returns {AsyncGenerator<Row>} */
 export async function* throughput() {
   const { Workload } = await loadWasm();
-  const rate = 1e9 / nanoseconds(Workload.throughput(), 1);
+  const rate = 1e9 / nanoseconds([[Workload.throughput(), 1]])[0];
   yield {
     what: "Publish, deliver and ack in the wasm core",
     measured: `**${figure(rate)}** messages a second`,

@@ -1,6 +1,6 @@
 % Print RabbitMQ's own cost of one routing decision: rabbit_exchange:route/2,
 % timed inside the broker, with no network, framing or enqueue.
-% For `rabbitmqctl eval`. Each figure is the best of seven rounds.
+% For `rabbitmqctl eval`. Each figure is the best of 200 rounds.
 %
 % Binding i (1..N) goes to queue (i mod 200). Messages cycle over ten evenly
 % spaced values of i, and each matches exactly one binding (fanout: all 200).
@@ -42,7 +42,7 @@ Measure = fun(Type, N, Routes) ->
     {ok, route_cost, Code} = compile:forms([Parse(S) || S <- ["-module(route_cost).", "-export([run/2]).",
         "run(_, []) -> ok; run(X, [M | Ms]) -> rabbit_exchange:route(X, M), run(X, Ms)."]]),
     code:purge(route_cost), code:load_binary(route_cost, "route_cost", Code),
-    Best = lists:min([element(1, timer:tc(route_cost, run, [X, Messages], nanosecond)) || _ <- lists:seq(1, 7)]),
+    Best = lists:min([element(1, timer:tc(route_cost, run, [X, Messages], nanosecond)) || _ <- lists:seq(1, 200)]),
     io:format("~-8s ~6b bindings ~10b ns/route~n", [Type, N, Best div Routes]) end,
 [Measure(Type, N, Routes) || {Type, N, Routes} <- [
     {direct, 10, 20000}, {topic, 10, 10000}, {headers, 10, 2000}, {fanout, 200, 200},

@@ -11,6 +11,8 @@ use crate::order::Order;
 
 /// More wires than this only make a smudge, so an even sample of them is painted.
 const MOST_WIRES: usize = 2_500;
+/// Fewer of those that are lit, since they are painted anew for each message.
+const MOST_LIT_WIRES: usize = 400;
 const MOST_NAMES: usize = 600;
 const MOST_LANDMARKS: usize = 20;
 /// The smallest text worth painting, in screen pixels.
@@ -150,7 +152,7 @@ pub fn paint_nodes(brush: &Brush, editor: &Editor, nodes: &[&Placed]) -> bool {
 pub struct Glow {
     wires: Vec<usize>,
     outlines: Vec<(Rect, Ink)>,
-    /// A bar in each queue that holds messages.
+    /// A bar in each queue that holds messages, if it is a pixel high.
     depths: Vec<Rect>,
 }
 
@@ -164,6 +166,8 @@ impl Glow {
         let lit = highlight.wires.iter();
         glow.wires.extend(lit.filter(|at| !split.has_wire(**at)));
         glow.wires.order();
+        let stride = glow.wires.len() / MOST_LIT_WIRES + 1;
+        glow.wires = glow.wires.into_iter().step_by(stride).collect();
         if split.wires.is_empty() {
             let selected = editor.selection.nodes.iter();
             let outline = |id: &Id| Some((scene.node(*id)?.rect, Ink::Accent));
@@ -182,11 +186,15 @@ impl Glow {
                 glow.outlines
                     .push((placed.rect, if reached { Ink::Good } else { Ink::Text }));
             }
+            let height = placed.rect.size().y * 0.25;
+            if height * editor.canvas.view.zoom < 1.0 {
+                continue;
+            }
             let held = editor.depth(placed.id);
             if held > 0 {
                 // One step for each doubling, so that a growing backlog seldom needs a repaint.
                 let share = (f64::from(held.ilog2() + 1) / 12.0).min(1.0);
-                let extent = Point::new(placed.rect.size().x * share, placed.rect.size().y * 0.25);
+                let extent = Point::new(placed.rect.size().x * share, height);
                 glow.depths
                     .push(Rect::spanning(placed.rect.max - extent, placed.rect.max));
             }
@@ -208,9 +216,7 @@ impl Glow {
             });
         }
         brush.ink(Ink::Accent, 1.0);
-        let can_be_seen = |bar: &&Rect| bar.size().y >= brush.pixel;
-        let bars = self.depths.iter().filter(can_be_seen);
-        bars.for_each(|bar| brush.block(*bar));
+        self.depths.iter().for_each(|bar| brush.block(*bar));
         let width = if self.outlines.len() > 60 { 1.0 } else { 2.0 } * brush.pixel;
         for group in self.outlines.chunk_by(|a, b| a.1 == b.1) {
             brush.ink(group[0].1, 1.0);

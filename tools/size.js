@@ -9,11 +9,17 @@ import { filesOf } from "./release.js";
 const CEILING = 750_000;
 
 /**
- * What comes behind the first part of the wasm, on demand, or with the offline copy. Any other file
- * counts. tools.spec.js and split.spec.js in tests/browser hold that a first publish needs none of these.
+ * What comes on demand, or with the offline copy. Any other file counts, but for the rest of the wasm.
+ * tests/browser/tools.spec.js holds that the page asks for none of these sooner.
  */
 export const LATER =
-  /^(page-rest-|tools\/|lessons\/|examples\/(?!(index|topic)\.json)|icons\/.*\.png|service-worker\.js)/;
+  /^(tools\/|lessons\/|examples\/(?!(index|topic)\.json)|icons\/.*\.png|service-worker\.js)/;
+
+/**
+ * It comes right behind the first part. tests/browser/split.spec.js holds that a publish does not wait for it.
+ * @param {string} path
+ */
+export const isRestOfWasm = (path) => path.startsWith("page-rest-");
 
 /** @param {number} bytes */
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} KB`;
@@ -42,11 +48,11 @@ function report(site, paths, when) {
 
 if (process.argv[1] === import.meta.filename) {
   const site = process.argv[2] ?? "dist";
-  const later = filesOf(site).filter((path) => LATER.test(path));
-  const first = filesOf(site).filter((path) => !LATER.test(path));
+  const later = filesOf(site).filter((path) => LATER.test(path) || isRestOfWasm(path));
+  const first = filesOf(site).filter((path) => !later.includes(path));
   const total = report(site, first, "before the first publish");
   report(site, later, "later");
-  if (!later.some((path) => path.startsWith("page-rest-"))) {
+  if (!later.some(isRestOfWasm)) {
     console.error("The wasm was not split, so it cannot meet the ceiling. That needs Binaryen.");
     if (process.env.CI) process.exitCode = 1;
   } else if (total > CEILING) {

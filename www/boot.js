@@ -43,15 +43,7 @@ async function start() {
   const link = (id) => /** @type {HTMLLinkElement} */ (document.getElementById(id));
   /** @type {Engine} */
   const engine = await import(link("engine-js").href);
-  const { href, dataset } = link("engine-wasm");
-  const addRest = dataset.rest && Reflect.get(window, "restOfWasm")(dataset.rest, showLoadFailure);
-  const first = engine.default({ module_or_path: href });
-  const isEarly = addRest && startsOnFirstPart();
-  // The first part has the line to itself, if the page can start on it.
-  if (isEarly) await first;
-  const whole = addRest ? addRest(first) : first;
-  // The page works without the rest, and asks again when it needs it.
-  const settled = isEarly ? whole.catch(console.warn) : await whole;
+  const { rest } = await loadWasm(engine, link("engine-wasm"));
 
   // The `amqp-playground` command adds this tag, with the address of its FILE if it has one.
   const command = document.querySelector('meta[name="amqp-playground-command"]');
@@ -59,8 +51,26 @@ async function start() {
   await engine.startPage(engine.Broker, engine.Topology);
   if (file) Reflect.get(window, "playground").open(file);
   window.dispatchEvent(new Event("playground-started"));
-  await settled;
+  await rest;
   window.dispatchEvent(new Event("playground-loaded"));
+}
+
+/**
+ * Returns once the page can start, with the download that is still under way, if there is one.
+ * @param {Engine} engine
+ * @param {HTMLLinkElement} link
+ * @returns {Promise<{ rest?: Promise<void> }>}
+ */
+async function loadWasm(engine, { href, dataset }) {
+  const addRest = dataset.rest && Reflect.get(window, "restOfWasm")(dataset.rest, showLoadFailure);
+  const first = engine.default({ module_or_path: href });
+  if (addRest && startsOnFirstPart()) {
+    // The first part has the line to itself. If the rest fails, the page asks again when it needs it.
+    await first;
+    return { rest: addRest(first).catch(console.warn) };
+  }
+  await (addRest ? addRest(first) : first);
+  return {};
 }
 
 /** Only the first screen is rehearsed. And a call that cannot wait would bypass the offline copy. */

@@ -1,13 +1,14 @@
 // A first visit runs on the first part of the wasm while the rest is on its way.
 import { expect, test } from "@playwright/test";
 import { filesOf } from "../../tools/release.js";
+import { isRestOfWasm } from "../../tools/size.js";
 import { publish } from "./helpers.js";
 import { enqueued, queueNames } from "./hosting.js";
 
 const REST = "**/page-rest-*.wasm";
 
 test.beforeEach(() => {
-  const isSplit = filesOf(process.env.SITE_DIR).some((path) => path.startsWith("page-rest-"));
+  const isSplit = filesOf(process.env.SITE_DIR).some(isRestOfWasm);
   test.skip(!isSplit, "this site's wasm is whole");
 });
 

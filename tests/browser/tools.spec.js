@@ -18,7 +18,7 @@ test("a first publish needs none of the files that are counted as later", async 
   await publish(page, "house.attic.light");
   await expect(page.getByRole("tabpanel")).toContainText("house.attic.light");
   expect(asked).toContain("examples/topic.json");
-  expect(asked.filter((path) => LATER.test(path) && !path.startsWith("page-rest-"))).toEqual([]);
+  expect(asked.filter((path) => LATER.test(path))).toEqual([]);
 
   await expect(await exportAs(page, "Python")).toContainText("import pika");
   await page.getByRole("button", { name: "Go", exact: true }).click();

@@ -2,11 +2,9 @@
 // index.html, so that one small response shows it. www/first-picture.js does the rest.
 // As a command: `node tools/first-picture/main.js FOLDER`.
 
-import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
-import { engineOf } from "./simulated-browser.js";
+import { engineOf, inThread } from "./simulated-browser.js";
 
 /** The stage's size for each way that a drawing flows. */
 const STAGES = { wide: { width: 1060, height: 720 }, narrow: { width: 390, height: 480 } };
@@ -15,10 +13,8 @@ const site = process.argv[2] ?? "dist";
 let page = readFileSync(join(site, "index.html"), "utf8");
 
 for (const [name, size] of Object.entries(STAGES)) {
-  const workerData = { site, wasm: engineOf(site).wasm, hash: "#example/topic", ...size };
-  const worker = new Worker(new URL("render.js", import.meta.url), { workerData });
-  const [markup] = await once(worker, "message");
-  await worker.terminate();
+  const visit = { site, wasm: engineOf(site).wasm, hash: "#example/topic", ...size };
+  const markup = await inThread(new URL("render.js", import.meta.url), visit);
   page = page.replace("</body>", () => `<template id="first-${name}">${markup}</template></body>`);
 }
 

@@ -1,9 +1,11 @@
 // Runs a built site's wasm without a browser. It takes over the globals, so each run needs a thread
 // of its own. The simulation lays nothing out, so it is told the size of the stage.
 
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
 import { Window } from "happy-dom";
 
 /**
@@ -18,9 +20,23 @@ export function engineOf(site) {
   return { script, wasm };
 }
 
+/** @typedef {{ site: string, wasm: string, hash: string, width: number, height: number }} Visit */
+
+/**
+ * Runs a script that makes this visit, in a thread of its own, and returns what it posts.
+ * @param {URL} script
+ * @param {Visit} workerData
+ */
+export async function inThread(script, workerData) {
+  const worker = new Worker(script, { workerData });
+  const [posted] = await once(worker, "message");
+  await worker.terminate();
+  return posted;
+}
+
 /**
  * Makes a first visit, and returns once the screen is still.
- * @param {{ site: string, wasm: string, hash: string, width: number, height: number }} visit
+ * @param {Visit} visit
  */
 export async function visit({ site, wasm, hash, width, height }) {
   const window = new Window({ url: `http://localhost/${hash}`, width, height, console });

@@ -3,11 +3,9 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
-import { Worker } from "node:worker_threads";
-import { engineOf } from "../first-picture/simulated-browser.js";
+import { engineOf, inThread } from "../first-picture/simulated-browser.js";
 
 /** Our own code. The broker's crate counts as a library. */
 const OURS = /^<?amqp_playground::|^(broker|topology)_/;
@@ -41,14 +39,11 @@ function readNames() {
 }
 
 /** @returns {Promise<number[]>} the functions that ran */
-async function rehearse() {
+function rehearse() {
   const instrumented = "target/page-instrumented.wasm";
   binaryen("wasm-split", "--instrument", "-o", instrumented);
-  const workerData = { site, wasm: instrumented, hash: "", width: 1060, height: 720 };
-  const worker = new Worker(new URL("rehearse.js", import.meta.url), { workerData });
-  const [ran] = await once(worker, "message");
-  await worker.terminate();
-  return ran;
+  const visit = { site, wasm: instrumented, hash: "", width: 1060, height: 720 };
+  return inThread(new URL("rehearse.js", import.meta.url), visit);
 }
 
 /**

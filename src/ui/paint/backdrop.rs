@@ -44,8 +44,12 @@ pub fn paint(brush: &Brush, editor: &Editor, split: &Split, window: Rect) {
     }
 }
 
+fn even_sample(places: &[usize], most: usize) -> impl Iterator<Item = &usize> {
+    places.iter().step_by(places.len() / most + 1)
+}
+
 pub fn paint_wires(brush: &Brush, editor: &Editor, places: &[usize]) {
-    for place in places.iter().step_by(places.len() / MOST_WIRES + 1) {
+    for place in even_sample(places, MOST_WIRES) {
         let wire = &editor.canvas.scene.wires[*place];
         // Up to a pixel wide, a browser strokes a line by a much faster way.
         brush.curve(
@@ -166,8 +170,7 @@ impl Glow {
         let lit = highlight.wires.iter();
         glow.wires.extend(lit.filter(|at| !split.has_wire(**at)));
         glow.wires.order();
-        let stride = glow.wires.len() / MOST_LIT_WIRES + 1;
-        glow.wires = glow.wires.into_iter().step_by(stride).collect();
+        glow.wires = even_sample(&glow.wires, MOST_LIT_WIRES).copied().collect();
         if split.wires.is_empty() {
             let selected = editor.selection.nodes.iter();
             let outline = |id: &Id| Some((scene.node(*id)?.rect, Ink::Accent));
